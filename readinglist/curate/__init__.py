@@ -1,0 +1,1 @@
+"""Changing the library and its lists: importing, editing, merging, linting and suggesting."""

@@ -1,0 +1,151 @@
+"""Bringing records into the library: each becomes a new entry, or is recognised as one that is there."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from readinglist.curate.sameness import is_same_work
+from readinglist.model.entry import Entry
+from readinglist.model.ids import fingerprint, is_safe_key, mint_id, text_fingerprint, work_fingerprint
+from readinglist.model.merging import absorb
+from readinglist.problems import Problem, warning
+from readinglist.progress import Track, untracked
+from readinglist.readers import Reading
+from readinglist.readers.record import Record
+from readinglist.store.library import Library
+
+_MOST_NAMESAKES = 20  # compared with one record, which keeps a file of like-titled records linear
+
+
+@dataclass
+class ImportReport:
+    file: str
+    outcomes: Counter[str] = field(default_factory=Counter)  # new, updated, known, deleted, failed
+    entries: list[tuple[str, str]] = field(default_factory=list)  # (ID, section) in the file's order
+    problems: list[Problem] = field(default_factory=list)
+
+
+def source_files(folder: Path, passing_over: Path | None = None) -> Iterator[Path]:
+    """The files in a folder and below it, without hidden ones and editors' backups."""
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if path.name.startswith((".", "~$")) or path.name.endswith("~") or path == passing_over:
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from source_files(path, passing_over)
+        elif path.is_file():
+            yield path
+
+
+class Importer:
+    def __init__(self, library: Library, track: Track = untracked, restore: bool = False) -> None:
+        self.library, self.track, self.restore = library, track, restore
+        self._by_fingerprint: dict[str, str] = {}
+        self._by_work: dict[str, list[str]] = {}
+        self._by_abstract: dict[str, str] | None = None  # built when a dump is involved
+        self._has_unmatched = False
+        for entry in library:
+            self._note(entry)
+
+    def add(self, reading: Reading) -> ImportReport:
+        report = ImportReport(reading.file, problems=list(reading.problems))
+        report.outcomes["failed"] = sum(problem.is_error for problem in reading.problems)
+        # Which key of this file each entry stands for: records with different keys are never merged.
+        claims: dict[str, str] = {}
+        lines: dict[str, int] = {}
+        marks = [fingerprint(record.entry) for record in reading.records]
+        for record, mark in zip(reading.records, marks, strict=True):
+            if entry := self._seen_before(record.entry, mark):
+                claims.setdefault(entry.id, record.entry.id.lower())
+        keys = {record.entry.id.lower() for record in reading.records}
+        for record, mark in self.track(zip(reading.records, marks, strict=True), "Importing", len(marks)):
+            if mark in self.library.deleted and not self.restore:
+                report.outcomes["deleted"] += 1
+                continue
+            if mark in self.library.deleted:
+                self.library.deleted.remove(mark)
+            incoming = record.entry.credited(reading.file, record.entry.stated())._replace(fingerprints=(mark,))
+            old = self._seen_before(incoming, mark) or self._recognise(incoming, claims)
+            entry = self._store(old, incoming, keys)
+            if (first := lines.setdefault(entry.id, record.line)) != record.line:
+                cause = f"the same paper as on line {first}; both are {entry.id}, and the first one's values stand"
+                report.problems.append(warning(cause, reading.file, record.line))
+            claims[entry.id] = claims.get(entry.id) or incoming.id.lower()
+            report.outcomes["new" if old is None else "known" if _same_facts(old, entry) else "updated"] += 1
+            report.entries.append((entry.id, record.section))
+            if old is None or mark not in old.fingerprints:
+                report.problems += _key_notice(record, entry, reading.file)
+        report.problems.sort(key=lambda problem: problem.line or 0)
+        return report
+
+    def _seen_before(self, record: Entry, mark: str) -> Entry | None:
+        if mark in self._by_fingerprint:
+            return self.library.named(self._by_fingerprint[mark])
+        namesake = self.library.named(record.id)
+        return namesake if namesake and is_same_work(record, namesake) else None
+
+    def _recognise(self, record: Entry, claims: dict[str, str]) -> Entry | None:
+        def is_free(entry: Entry) -> bool:
+            return not record.id or claims.get(entry.id, "") in ("", record.id.lower())
+
+        if not record.unmatched:
+            candidates = [e for key in record.identifiers.lookup_keys() for e in self.library.with_identifier(key)]
+            candidates += filter(None, map(self.library.named, self._by_work.get(work_fingerprint(record), ())))
+            for entry in candidates[:_MOST_NAMESAKES]:
+                if is_free(entry) and not entry.unmatched and is_same_work(record, entry):
+                    return entry
+        if record.abstract and (record.unmatched or self._has_unmatched):
+            twin = self.library.named(self._abstracts().get(text_fingerprint(record.abstract.plain), ""))
+            is_refused = twin and work_fingerprint(record) in twin.rejected
+            if twin and is_free(twin) and record.unmatched != twin.unmatched and not is_refused:
+                return twin
+        return None
+
+    def _store(self, old: Entry | None, record: Entry, keys_in_file: set[str]) -> Entry:
+        library = self.library
+        aliases = {alias.lower(): alias for alias in record.aliases if alias.lower() not in keys_in_file}
+        names = [key for key in (record.id, *aliases.values()) if is_safe_key(key) and key not in library]
+
+        def mint(entry: Entry) -> str:
+            return mint_id(entry, lambda key: key in library or key.lower() in keys_in_file or key in names)
+
+        if old is None:
+            entry_id = names.pop(0) if record.id in names else mint(record)
+            entry = record._replace(id=entry_id, aliases=tuple(names))
+            library.add(entry)
+        else:
+            entry = absorb(old, record)
+            if old.unmatched and not entry.unmatched and "id" not in old.edited:
+                entry = entry.renamed(names.pop(0) if names else mint(entry))
+            elif record.unmatched and record.fingerprints[0] not in old.fingerprints:
+                names.append(mint(record))
+            entry = entry._replace(aliases=(*entry.aliases, *names))
+            library.replace(old, entry)
+        self._note(entry)
+        return entry
+
+    def _note(self, entry: Entry) -> None:
+        for mark in entry.fingerprints:
+            self._by_fingerprint[mark] = entry.id
+        if entry.title and entry.id not in (ids := self._by_work.setdefault(work_fingerprint(entry), [])):
+            ids[_MOST_NAMESAKES - 1 :] = [entry.id]
+        self._has_unmatched |= entry.unmatched
+        if self._by_abstract is not None and entry.abstract:
+            self._by_abstract.setdefault(text_fingerprint(entry.abstract.plain), entry.id)
+
+    def _abstracts(self) -> dict[str, str]:
+        if self._by_abstract is None:
+            self._by_abstract = {text_fingerprint(e.abstract.plain): e.id for e in self.library if e.abstract}
+        return self._by_abstract
+
+
+def _same_facts(old: Entry, new: Entry) -> bool:
+    return old._replace(fingerprints=()) == new._replace(fingerprints=())
+
+
+def _key_notice(record: Record, entry: Entry, file: str) -> list[Problem]:
+    key = record.entry.id
+    if not key or key.lower() in map(str.lower, entry.names):
+        return []
+    reason = "already names another work" if is_safe_key(key) else "is not safe as a citation key"
+    return [warning(f'the key "{key}" {reason}; renamed to {entry.id}', file, record.line)]

@@ -1,0 +1,53 @@
+"""Whether two records are one work, as an import must decide without asking."""
+
+from readinglist.markup.words import squash
+from readinglist.model import venues
+from readinglist.model.entry import Entry
+from readinglist.model.names import ET_AL
+
+_PARTS_OF_BOOKS = ("inbook", "incollection", "inreference")
+_TYPE_SYNONYMS = {"conference": "inproceedings", "report": "techreport", "thesis": "phdthesis", "online": "misc", "inbook": "incollection"}  # fmt: skip
+
+
+def is_same_work(record: Entry, entry: Entry) -> bool:
+    """By a shared identifier, or else by title, authors, year and type."""
+    if record.identifiers.conflict_with(entry.identifiers):
+        return False
+    same_title = squash(record.title.plain) == squash(entry.title.plain)
+    shared = record.identifiers.comparable().keys() & entry.identifiers.comparable().keys()
+    if shared == {"arxiv"}:  # a conference paper and its journal version may share one preprint
+        return not (_is_published(record) and _is_published(entry)) or _kind(record) == _kind(entry)
+    if shared:  # chapters often carry their book's DOI
+        return same_title or not (record.type in _PARTS_OF_BOOKS or entry.type in _PARTS_OF_BOOKS)
+    if not (same_title and record.title) or _kind(record) != _kind(entry) or _differ_in_detail(record, entry):
+        return False
+    if record.id.lower() in map(str.lower, entry.names):  # one key and title: either may have gaps
+        same_year = record.year == entry.year or None in (record.year, entry.year)
+        return same_year and (same_authors(record, entry) or not (record.authors and entry.authors))
+    return record.year == entry.year and same_authors(record, entry) and bool(record.authors or record.url == entry.url)
+
+
+def same_authors(one: Entry, other: Entry) -> bool:
+    first, second = (
+        [squash((name.surname.split() or [""])[-1]) for name in entry.authors if name != ET_AL] for entry in (one, other)
+    )
+    if ET_AL in one.authors + other.authors:
+        length = min(len(first), len(second))
+        return length > 0 and first[:length] == second[:length]
+    return first == second
+
+
+def _kind(entry: Entry) -> str:
+    return "misc" if entry.is_preprint else _TYPE_SYNONYMS.get(entry.type, entry.type)
+
+
+def _is_published(entry: Entry) -> bool:
+    return bool(entry.venue) and not entry.is_preprint and not entry.unmatched
+
+
+def _differ_in_detail(one: Entry, other: Entry) -> bool:
+    details = [(squash(one.field(name)), squash(other.field(name))) for name in ("volume", "edition", "chapter")]
+    short_names = (venues.short_name(one.venue.plain), venues.short_name(other.venue.plain))
+    if all(name in venues.FULL_NAMES for name in short_names):
+        details.append(short_names)
+    return any(mine and theirs and mine != theirs for mine, theirs in details)

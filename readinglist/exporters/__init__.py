@@ -1,0 +1,44 @@
+"""Exporters turn entries into text. A new format is one module and one row of `FORMATS`."""
+
+from importlib import import_module
+from pathlib import PurePath
+from typing import NamedTuple
+
+from readinglist.exporters.selection import Options, Selection
+from readinglist.problems import InputError
+
+
+class Format(NamedTuple):
+    function: str  # "module:name" of a `(selection, options, warn) -> str`, imported only when it is used
+    endings: tuple[str, ...]
+    has_keys: bool = True  # documents cite from it
+
+
+FORMATS = {
+    "bibtex": Format("bibtex:write_bibtex", (".bib", ".bibtex")),
+    "biblatex": Format("bibtex:write_biblatex", (".biblatex",)),
+    "csl-json": Format("csl:write", (".json",)),
+    "ris": Format("ris:write", (".ris",), has_keys=False),
+    "csv": Format("sheet:write", (".csv",), has_keys=False),
+    "markdown": Format("markdown:write", (".md", ".markdown"), has_keys=False),
+    "html": Format("page:write", (".html", ".htm"), has_keys=False),
+}
+
+
+class Export(NamedTuple):
+    text: str
+    warnings: list[str]
+
+
+def format_for(file: str) -> str:
+    ending = PurePath(file).suffix.lower()
+    return next((name for name, form in FORMATS.items() if ending in form.endings), "bibtex")
+
+
+def render(selection: Selection, format: str, options: Options) -> Export:
+    if format not in FORMATS:
+        raise InputError(f'unknown format "{format}"; use {", ".join(FORMATS)}')
+    module, name = ("template:write" if options.template else FORMATS[format].function).split(":")
+    warnings: dict[str, None] = {}
+    text = getattr(import_module(f"{__name__}.{module}"), name)(selection, options, warnings.setdefault)
+    return Export(text, list(warnings))

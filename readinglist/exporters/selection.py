@@ -1,0 +1,134 @@
+"""What an export holds: which entries, in what order and under which keys."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from readinglist.markup.text import Text
+from readinglist.model.entry import Entry
+from readinglist.model.fields import PRIVATE
+from readinglist.model.ids import is_safe_key
+from readinglist.model.lists import Citation, ReadingList
+from readinglist.model.verdicts import Standing
+from readinglist.problems import InputError, Problem, count
+from readinglist.progress import Track, untracked
+from readinglist.store.library import Lookup
+
+Warn = Callable[[str], object]
+
+
+class Options(NamedTuple):
+    abstracts: bool = False
+    notes: bool = False  # private notes, in bibliography formats
+    all_fields: bool = False
+    raw_tex: bool = False
+    table: bool = False
+    toc: bool = False
+    embedded: bool = False  # Markdown that goes inside another document, so has no title of its own
+    template: Path | None = None
+    standings: Mapping[str, Standing] = {}
+    track: Track = untracked
+
+
+class Row(NamedTuple):
+    key: str
+    entry: Entry
+    note: str = ""
+    status: str = ""  # empty outside a list
+
+    def fields(self, options: Options) -> dict[str, Text]:
+        """The entry's other fields, with abstract and private notes only if they were asked for."""
+        private = options.notes or options.all_fields
+        fields = {name: value for name, value in self.entry.fields.items() if private or name not in PRIVATE}
+        if private and self.note:
+            own = fields.get("annote", Text(""))
+            fields["annote"] = Text.of([*own.nodes, " ", self.note])
+        if self.entry.abstract and (options.abstracts or options.all_fields):
+            fields["abstract"] = self.entry.abstract
+        return fields
+
+
+class Part(NamedTuple):
+    title: str
+    rows: Sequence[Row]
+    description: str = ""
+
+
+class Selection(NamedTuple):
+    title: str
+    parts: Sequence[Part]
+    description: str = ""
+
+    @property
+    def rows(self) -> list[Row]:
+        """Each key once."""
+        rows: dict[str, Row] = {}
+        for part in self.parts:
+            for row in part.rows:
+                rows.setdefault(row.key.lower(), row)
+        return list(rows.values())
+
+
+def of_library(entries: Iterable[Entry]) -> Selection:
+    return Selection("Library", [Part("", [Row(entry.id, entry) for entry in entries])])
+
+
+def of_lists(lists: Sequence[ReadingList], lookup: Lookup) -> Selection:
+    """Raises `InputError` with every unknown ID."""
+    parts, problems = [], []
+    for reading_list in lists:
+        title = reading_list.title or reading_list.name
+        for section in reading_list.sections:
+            rows = []
+            for item in section.items:
+                if entry := lookup.find(item.id):
+                    key = next((name for name in entry.names if name.lower() == item.id.lower()), entry.id)
+                    rows.append(Row(key, entry, item.note, item.status))
+                else:
+                    problems.append(Problem(lookup.unknown(item.id), reading_list.file, item.line))
+            heading = section.title if len(lists) == 1 else " / ".join(filter(None, (title, section.title)))
+            if rows or section.description:
+                parts.append(Part(heading, rows, section.description))
+    if problems:
+        raise InputError.of(problems)
+    if len(lists) == 1:
+        return Selection(lists[0].title or lists[0].name, parts, lists[0].description)
+    return Selection("Reading lists", parts)
+
+
+def of_citations(
+    citations: Iterable[Citation], lookup: Lookup, everything: Callable[[], Selection]
+) -> tuple[Selection, list[Problem]]:
+    """The cited entries under the document's keys. `everything` is what `\\nocite{*}` stands for."""
+    rows: dict[str, Row] = {}
+    problems, cites_all = [], False
+    for key, file, line in citations:
+        entry = lookup.find(key) if is_safe_key(key) else None
+        if key == "*":
+            cites_all = True
+        elif entry is None:
+            problems.append(Problem(lookup.unknown(key).replace("unknown ID", "unknown key", 1), file, line))
+        elif (first := rows.setdefault(key.lower(), Row(key, entry)).key) != key:
+            problems.append(Problem(f'"{key}" and "{first}" differ only in case, which BibTeX refuses', file, line))
+    cited = {row.entry.id for row in rows.values()}
+    others = [row for row in everything().rows if row.entry.id not in cited] if cites_all else []
+    return Selection("References", [Part("", [*rows.values(), *others])]), list(dict.fromkeys(problems))
+
+
+def key_notices(selection: Selection) -> list[str]:
+    """Which working keys the export lacks, so that nobody cites one of them."""
+    rows = selection.rows
+    written = {row.key.lower() for row in rows}
+    renamed = [f"{row.key} for {row.entry.id}" for row in rows if row.entry.id.lower() not in written]
+    left_out = [
+        f"{alias} is {row.key}"
+        for row in rows
+        for alias in row.entry.aliases
+        if alias.lower() not in written and not any(alias == earlier.entry.id for earlier in row.entry.history)
+    ]
+    advice = "--cited paper.tex writes exactly the keys that a document uses"
+    return [
+        f"{count(len(keys), noun)} {what} ({', '.join(keys[:2])}{', …' * (len(keys) > 2)}); {advice}"
+        for keys, noun, what in ((renamed, "entry", "written under an alias"), (left_out, "other key", "left out"))
+        if keys
+    ]

@@ -1,0 +1,1 @@
+"""Finding the papers behind bare abstracts, in catalogs and at online services."""

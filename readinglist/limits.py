@@ -1,0 +1,10 @@
+"""Bounds on input, far above real use. Past one, input is refused; below, work is linear."""
+
+FILE_BYTES = 512 * 2**20  # after gunzip
+LIST_FILE_BYTES = 16 * 2**20
+FIELD_CHARS = 1_000_000
+NESTING = 50  # braces, tags and YAML collections
+YAML_NODES = 1_000_000  # with every alias expanded
+PAGE_BYTES = 64 * 2**10  # read from a page whose link is checked
+REPLY_BYTES = 16 * 2**20  # read from a service's API
+DOWNLOAD_BYTES = 256 * 2**20  # read from a conference's list of papers

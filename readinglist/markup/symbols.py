@@ -1,0 +1,101 @@
+"""TeX's names for characters. Tables only."""
+
+
+def _pairs(table: str) -> dict[str, str]:
+    words = table.split()
+    return dict(zip(words[::2], words[1::2], strict=True))
+
+
+ACCENTS = {
+    "`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304", "u": "\u0306",
+    ".": "\u0307", '"': "\u0308", "r": "\u030a", "H": "\u030b", "v": "\u030c", "d": "\u0323",
+    "c": "\u0327", "k": "\u0328", "b": "\u0331", "t": "\u0361",
+}  # fmt: skip
+
+# biber turns accent commands back into Unicode, and LaTeX's default encoding prints only these.
+PRINTABLE_ACCENTED = (
+    "ÀÁÂÃÄÇÈÉÊËÌÍÎÏÑÒÓÔÕÖÙÚÛÜÝàáâãäçèéêëìíîïñòóôõöùúûüýÿĀāĂăĆćĈĉĊċČčĎďĒēĔĕĖėĚěĜĝĞğĠġĢģĤĥĨĩĪīĬĭİĴĵĶķ"
+    "ĹĺĻļĽľŃńŅņŇňŌōŎŏŐőŔŕŖŗŘřŚśŜŝŞşŠšŢţŤťŨũŪūŬŭŮůŰűŴŵŶŷŸŹźŻżŽžǍǎǏǐǑǒǓǔǦǧǨǩǰǴǵȲȳḂḃḍḞḟḠḡḥḰḱḷṃṅṇṛṣṭẎẏẐẑỲỳ"
+)
+
+PRINTABLE_LETTERS = _pairs("ss ß ae æ AE Æ oe œ OE Œ o ø O Ø l ł L Ł aa å AA Å i ı j ȷ")
+LETTERS = PRINTABLE_LETTERS | _pairs("dh ð DH Ð dj đ DJ Đ th þ TH Þ ng ŋ NG Ŋ")
+
+PRINTABLE_SIGNS = _pairs(
+    r"""S § P ¶ dag † ddag ‡ pounds £ copyright © textregistered ® texttrademark ™ textdegree ° texteuro €
+    textyen ¥ textcent ¢ textbullet • textexclamdown ¡ textquestiondown ¿ textbraceleft { textbraceright }
+    textbackslash \ textasciitilde ~ textasciicircum ^ textonehalf ½ textonequarter ¼ textthreequarters ¾
+    textperthousand ‰ textordfeminine ª textordmasculine º ldots …"""
+)
+SIGNS = PRINTABLE_SIGNS | _pairs(
+    r"""textless < textgreater > textbar | textquotedblleft “ textquotedblright ” textquoteleft ‘
+    textquoteright ’ textquotesingle ' textasciigrave ` textquotedbl " textendash – textemdash — textmu µ
+    textpm ± texttimes × textdiv ÷ textunderscore _ textdollar $ dots … textellipsis … textsection §
+    textparagraph ¶ textdagger † textdaggerdbl ‡ textsterling £ textcopyright © textperiodcentered ·
+    guillemotleft « guillemotright » guillemetleft « guillemetright » quotedblbase „ slash / hyphen -
+    euro € textnumero № textcelsius ℃ textasteriskcentered * textminus − textrightarrow →"""
+)
+
+# Macros that papers define for themselves so often that their meaning is safe to assume.
+ABBREVIATIONS = {
+    "eg": "e.g.", "Eg": "E.g.", "ie": "i.e.", "Ie": "I.e.", "etal": "et al.", "etc": "etc.", "cf": "cf.",
+    "vs": "vs.", "wrt": "w.r.t.", "iid": "i.i.d.", "aka": "a.k.a.",
+}  # fmt: skip
+
+GREEK = _pairs(
+    """alpha α beta β gamma γ delta δ varepsilon ε epsilon ϵ zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ
+    lambda λ mu μ nu ν xi ξ pi π varpi ϖ rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ varphi φ phi ϕ
+    chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω"""
+)
+MATH_SIGNS = GREEK | _pairs(
+    """times × div ÷ pm ± mp ∓ cdot · leq ≤ geq ≥ neq ≠ approx ≈ sim ∼ simeq ≃ cong ≅ equiv ≡ propto ∝ ll ≪
+    gg ≫ lesssim ≲ gtrsim ≳ leqslant ⩽ geqslant ⩾ in ∈ notin ∉ subset ⊂ supset ⊃ subseteq ⊆ supseteq ⊇
+    cup ∪ cap ∩ emptyset ∅ forall ∀ exists ∃ neg ¬ wedge ∧ vee ∨ infty ∞ partial ∂ nabla ∇ sum ∑ prod ∏
+    int ∫ surd √ ell ℓ hbar ℏ aleph ℵ rightarrow → leftarrow ← uparrow ↑ downarrow ↓ leftrightarrow ↔
+    Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ mapsto ↦ langle ⟨ rangle ⟩ lceil ⌈ rceil ⌉ lfloor ⌊ rfloor ⌋
+    Vert ‖ circ ∘ star ⋆ bigstar ★ ast ∗ oplus ⊕ otimes ⊗ odot ⊙ perp ⊥ top ⊤ angle ∠ sharp ♯ flat ♭
+    natural ♮ checkmark ✓ square □ triangle △ diamond ⋄ heartsuit ♡ spadesuit ♠ clubsuit ♣ cdots ⋯"""
+)
+
+# The formula that prints a character. `<`, `>` and `|` print as ¡, ¿ and — outside of math.
+FORMULAS = {char: "\\" + name for name, char in MATH_SIGNS.items()} | _pairs(
+    r"""< < > > | | − - ∆ \Delta µ \mu ⋅ \cdot ∙ \bullet ◦ \circ ′ ' ″ '' ℝ \mathbb{R} ℕ \mathbb{N}
+    ℤ \mathbb{Z} ℚ \mathbb{Q} ℂ \mathbb{C} 𝔼 \mathbb{E} 𝒪 \mathcal{O}"""
+)
+
+# Math commands of LaTeX, amsmath and amssymb, by what must follow them.
+MATH_OPERATORS = frozenset(
+    """sum prod coprod int iint oint bigcup bigcap bigvee bigwedge bigoplus bigotimes bigodot bigsqcup lim
+    limsup liminf min max sup inf det gcd Pr log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin
+    arccos arctan arg deg dim hom ker""".split()
+)
+MATH_DELIMITERS = frozenset(
+    "langle rangle lceil rceil lfloor rfloor lbrace rbrace lbrack rbrack vert Vert lvert rvert lVert rVert | backslash".split()
+)
+MATH_WORDS = MATH_OPERATORS | MATH_DELIMITERS | set(MATH_SIGNS) | set(
+    """le ge ne to gets mid nmid parallel ni land lor lnot setminus varnothing nexists bot prime dagger ddagger
+    bullet dots ldots vdots ddots colon not prec succ preceq succeq asymp doteq triangleq models vdash dashv
+    subsetneq supsetneq sqsubseteq sqcup sqcap uplus ominus ltimes rtimes boxtimes lll ggg nleq ngeq lessapprox
+    gtrapprox longrightarrow longleftarrow longleftrightarrow Longrightarrow Longleftarrow Longleftrightarrow
+    longmapsto hookrightarrow rightsquigarrow leadsto rightleftharpoons rightharpoonup nearrow searrow Uparrow
+    Downarrow implies iff Box Diamond lozenge blacksquare bigcirc triangledown triangleleft triangleright Re Im
+    wp imath jmath varkappa varGamma varDelta varTheta varLambda varXi varPi varSigma varPhi varPsi varOmega
+    intercal complement therefore because bmod quad qquad displaystyle textstyle scriptstyle scriptscriptstyle
+    S P , ; : ! % & # $ _""".split()
+)  # fmt: skip
+MATH_ACCENTS = frozenset("hat widehat tilde widetilde bar vec dot ddot check breve acute grave mathring".split())
+MATH_ARITY = dict.fromkeys("frac tfrac dfrac binom tbinom dbinom overset underset stackrel".split(), 2) | dict.fromkeys(
+    [*MATH_ACCENTS, *"""mathcal mathbb mathbf mathrm mathit mathsf mathtt mathfrak mathnormal boldsymbol pmb sqrt
+    overline underline overrightarrow overleftarrow overbrace underbrace operatorname mathop mathrel mathbin
+    mathord pmod boxed phantom""".split()],
+    1,
+)  # fmt: skip
+MATH_TEXT = frozenset("text textrm textnormal textup textit textbf texttt textsf textsc emph mbox".split())
+
+# Commands of other packages and of web renderers, and what prints the same without them.
+MATH_SYNONYMS = _pairs(
+    r"""\{ \lbrace \} \rbrace \bm \boldsymbol \mathbbm \mathbb \mathds \mathbb \Bbb \mathbb \mathscr \mathcal
+    \lt < \gt > \coloneqq := \eqqcolon =: \R \mathbb{R} \N \mathbb{N} \Z \mathbb{Z} \E \mathbb{E}
+    \eps \epsilon \hbox \mbox \textmu \mu \degree \circ \dag \dagger \" \ddot \' \acute \` \grave \^ \hat
+    \~ \tilde \= \bar \. \dot \> \: % \% # \# $ \$"""
+)

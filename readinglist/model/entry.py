@@ -1,0 +1,111 @@
+"""The entry: one paper, and where each fact about it came from."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from readinglist.markup.text import NO_TEXT, Text
+from readinglist.markup.words import opening
+from readinglist.model import venues
+from readinglist.model.identifiers import Identifiers
+from readinglist.model.links import Link, is_web_url, kind_of, merge_links
+from readinglist.model.names import Name
+
+USER = "user"  # the source of what was edited by hand; nothing else may overwrite it
+
+# What an entry says about its paper. Its other attributes are the library's bookkeeping.
+FACTS = ("title", "type", "authors", "editors", "year", "venue", "identifiers", "url", "links", "tags", "abstract")
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Entry(NamedTuple):
+    id: str = ""
+    title: Text = NO_TEXT
+    type: str = "misc"  # BibTeX's or BibLaTeX's name for it
+    authors: tuple[Name, ...] = ()
+    editors: tuple[Name, ...] = ()
+    year: int | None = None
+    venue: Text = NO_TEXT
+    identifiers: Identifiers = Identifiers()
+    url: str = ""  # as its source wrote it
+    links: tuple[Link, ...] = ()
+    tags: tuple[str, ...] = ()
+    abstract: Text = NO_TEXT
+    fields: Mapping[str, Text] = _NOTHING  # everything else, under BibTeX's field names
+    preamble: str = ""  # TeX definitions that came with it
+    aliases: tuple[str, ...] = ()
+    unmatched: bool = False  # dump text that `identify` has yet to match
+    sources: Mapping[str, tuple[str, ...]] = _NOTHING  # source -> the facts and fields that it gave
+    fingerprints: tuple[str, ...] = ()  # of the input records behind it, to know them again
+    rejected: tuple[str, ...] = ()  # works that the user said it is not
+    history: "tuple[Earlier, ...]" = ()
+
+    @property
+    def identified(self) -> bool:
+        return bool(self.title) and not self.unmatched
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.id, *self.aliases)
+
+    @property
+    def edited(self) -> tuple[str, ...]:
+        return self.sources.get(USER, ())
+
+    @property
+    def is_preprint(self) -> bool:
+        return venues.is_preprint_server(self.venue.plain) if self.venue else bool(self.identifiers.arxiv)
+
+    @property
+    def paper_url(self) -> str:
+        """The best page to send a reader to, if any is known."""
+        others = (link.url for link in self.links if link.kind == "paper")
+        return self.url if is_web_url(self.url) else self.identifiers.url or next(others, "")
+
+    @property
+    def all_links(self) -> tuple[Link, ...]:
+        """The links, and `url` with them."""
+        own = [Link(self.url, kind_of(self.url, default="paper"))] if is_web_url(self.url) else []
+        return merge_links(self.links, own)
+
+    @property
+    def label(self) -> str:
+        """What to call it: its title, or else its first words."""
+        return self.title.plain or opening(self.abstract.plain, 100) or self.venue.plain or self.id
+
+    @property
+    def where(self) -> str:
+        """Venue and year for display, such as `NeurIPS 2025`."""
+        venue = "arXiv" if self.is_preprint and self.identifiers.arxiv else venues.short_name(self.venue.plain)
+        return venue if not self.year or str(self.year) in venue else f"{venue} {self.year}".strip()
+
+    def field(self, name: str) -> str:
+        return self.fields.get(name, NO_TEXT).plain
+
+    def stated(self) -> list[str]:
+        """The facts and fields that have a value."""
+        return [name for name in FACTS if getattr(self, name) != _UNSTATED[name]] + list(self.fields)
+
+    def credited(self, source: str, facts: Iterable[str]) -> "Entry":
+        """The entry with `source` on record for these facts, in place of the source that they had."""
+        given = list(facts)
+        replaced = set(given) - {"links", "tags", "identifiers"}  # those gather values from several sources
+        sources = {name: tuple(f for f in old if f not in replaced) for name, old in self.sources.items()}
+        sources[source] = tuple(dict.fromkeys([*self.sources.get(source, ()), *given]))
+        return self._replace(sources={name: facts for name, facts in sources.items() if facts})
+
+    def renamed(self, new_id: str) -> "Entry":
+        """The entry under a new ID. The old one stays as an alias."""
+        aliases = tuple(name for name in self.names if name.lower() != new_id.lower())
+        return self._replace(id=new_id, aliases=aliases)
+
+
+class Earlier(NamedTuple):
+    """An entry as it was before `identify` matched it, kept so that the match can be undone."""
+
+    entry: Entry
+    work: str  # what it was matched to
+    merged: bool  # into an entry that the library already had for that work
+
+
+_UNSTATED = Entry()._asdict()

@@ -1,0 +1,14 @@
+"""Long loops report through a `Track`, so that only the command line knows about progress bars."""
+
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Track(Protocol):
+    def __call__(self, items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]: ...
+
+
+def untracked(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
+    return items

@@ -1,0 +1,62 @@
+"""Readers turn a file into entries and problems. A new format is one module and one row of `FORMATS`."""
+
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+from typing import NamedTuple
+
+from readinglist.problems import InputError, Problem, warning
+from readinglist.progress import Track, untracked
+from readinglist.readers import awesome, bibtex, dump, jsonfiles, ris, sheet
+from readinglist.readers.record import Record
+from readinglist.textfile import decode, unix_lines
+
+
+class Format(NamedTuple):
+    name: str
+    endings: tuple[str, ...]  # asked only when the content fits no format
+    recognises: Callable[[str], bool]
+    read: Callable[[str], Iterator[Record | Problem]]
+
+
+FORMATS = (
+    Format("JSON", (".json", ".jsonl"), jsonfiles.recognises, jsonfiles.read),
+    Format("RIS", (".ris",), ris.recognises, ris.read),
+    Format("Markdown", (), awesome.recognises, awesome.read),
+    Format("BibTeX", (".bib", ".bibtex"), bibtex.recognises, bibtex.read),
+    Format("CSV", (".csv", ".tsv"), sheet.recognises, sheet.read),
+)
+DUMP = Format("dump", (), lambda text: True, dump.read)
+
+
+class Reading(NamedTuple):
+    file: str
+    format: str
+    records: list[Record]
+    problems: list[Problem]
+
+
+def read(data: bytes, file: str, track: Track = untracked) -> Reading:
+    """Every record of a file, or a problem in its place. Raises `InputError` if it holds no record at all."""
+    text, encoding, _, guessed = decode(data, file)
+    text = unix_lines(text)
+    if not text.strip():
+        raise InputError("the file is empty", file)
+    ending = PurePath(file.removesuffix(".gz")).suffix.lower()
+    by_ending = (form for form in FORMATS if ending in form.endings)
+    form = next((form for form in FORMATS if form.recognises(text)), None) or next(by_ending, DUMP)
+    reading = Reading(file, form.name, [], [])
+    if guessed:
+        name = {"cp1252": "Windows-1252", "gb18030": "GBK"}.get(encoding, "UTF-8 with Windows-1252 in places")
+        reading.problems.append(warning(f"not UTF-8; read as {name}", file))
+    try:
+        for found in track(form.read(text), f"Reading {file}"):
+            if isinstance(found, Problem):
+                reading.problems.append(found._replace(file=file))
+            else:
+                reading.records.append(found)
+    except InputError as error:
+        raise error.at(file) from None
+    if not reading.records:
+        errors = [problem for problem in reading.problems if problem.is_error]
+        raise InputError.of(errors or [Problem(f"no papers found in it (read as {form.name})", file)])
+    return reading

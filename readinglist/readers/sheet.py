@@ -1,0 +1,121 @@
+"""CSV and TSV: Zotero's export, our own, and any sheet whose headers can be recognised."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from readinglist import limits
+from readinglist.markup.tags import parse_tagged
+from readinglist.markup.text import Text
+from readinglist.markup.words import squash
+from readinglist.model import venues
+from readinglist.model.dialects import FROM_CSL, TO_CSL
+from readinglist.model.entry import Entry
+from readinglist.model.fields import field_name
+from readinglist.model.names import parse_names
+from readinglist.problems import InputError, Problem
+from readinglist.readers.record import Record, build_entry, record_at, with_venue
+
+_HEADERS = {
+    "id": "id key citationkey citekey bibtexkey",
+    "entrytype": "itemtype entrytype type documenttype",
+    "title": "title papertitle articletitle documenttitle paper name 标题 题目 论文标题",
+    "author": "author authors authornames authorfullnames 作者",
+    "editor": "editor editors",
+    "year": "year publicationyear pubyear 年份",
+    "date": "date publicationdate published",
+    "venue": "venue publicationtitle journal conference booktitle sourcetitle journalbook publication 会议 期刊",
+    "abstract": "abstract abstractnote summary 摘要",
+    "url": "url link paperurl paperlink 链接",
+    "doi": "doi",
+    "arxiv": "arxiv arxivid",
+    "code": "code codeurl codelink github repository repo 代码",
+    "keywords": "tags keywords manualtags authorkeywords 关键词",
+    "number": "issue number",
+    "address": "place address location",
+    "annote": "notes annote",
+    "file": "fileattachments",
+    "shorttitle": "shorttitle",
+    "shortjournal": "journalabbreviation",
+}
+_COLUMNS = {header: name for name, headers in _HEADERS.items() for header in headers.split()}
+_TYPES = {squash(name): ours for name, ours in FROM_CSL.items()} | {name: name for name in TO_CSL} | {
+    "journalarticle": "article", "review": "article", "conferencepaper": "inproceedings", "preprint": "misc",
+    "booksection": "incollection", "bookchapter": "incollection", "blogpost": "online", "computerprogram": "software",
+    "magazinearticle": "article", "newspaperarticle": "article", "document": "misc",
+}  # fmt: skip
+_LITERAL = ("id", "author", "editor", "url", "doi", "code", "dataset", "website", "file", "arxiv", "openreview")
+_HEADER_SEARCH = 20  # rows
+
+
+def recognises(text: str) -> bool:
+    return _find_header(text) is not None
+
+
+def read(text: str) -> Iterator[Record | Problem]:
+    found = _find_header(text, least=1)
+    if found is None:
+        raise InputError('no header row with a "Title" or "Abstract" column', line=1)
+    delimiter, skipped = found
+    csv.field_size_limit(limits.FILE_BYTES)
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    header = next(islice(rows, skipped, None))
+    columns = _column_names(header)
+    line = rows.line_num + 1
+    for row in rows:
+        if any(cell.strip() for cell in row[len(columns) :]):
+            cause = f"{len(row)} cells under {len(columns)} headers; is a cell with {delimiter!r} not in quotes?"
+            yield Problem(cause, line=line)
+        elif len(row) < len(columns) and rows.line_num > line and row[-1].endswith("\n"):
+            yield Problem("a quote is never closed, so no row from here on could be read", line=line)
+        elif any(cell.strip() for cell in row) and row != header:
+            cells = {name: _unguarded(cell.strip()) for name, cell in zip(columns, row, strict=False)}
+            yield record_at(line, partial(_to_entry, cells), cells.get("id", ""))
+        line = rows.line_num + 1
+
+
+def _find_header(text: str, least: int = 2) -> tuple[str, int] | None:
+    """The delimiter, and how many rows stand above the header."""
+    best, most = None, least - 1
+    for delimiter in ",\t;|":
+        rows = csv.reader(io.StringIO(text[:50000]), delimiter=delimiter, skipinitialspace=delimiter != "\t")
+        for number, row in enumerate(islice(rows, _HEADER_SEARCH)):
+            known = {_COLUMNS.get(squash(cell)) for cell in row} - {None}
+            is_header = known & {"title", "abstract"} and all(len(cell) < 100 for cell in row)
+            if is_header and len(known) > most:
+                best, most = (delimiter, number), len(known)
+    return best
+
+
+def _column_names(header: list[str]) -> list[str]:
+    """Of two headers for one thing, the plainer wins; the other, like any unknown one, stays as a field."""
+    names = [""] * len(header)
+    spelled = [squash(cell) for cell in header]
+    for name, choices in _HEADERS.items():
+        if choice := next((choice for choice in choices.split() if choice in spelled), None):
+            names[spelled.index(choice)] = name
+    for number, cell in enumerate(header):
+        name = field_name(cell) if squash(cell).isascii() and squash(cell) else f"column-{number + 1}"
+        names[number] = names[number] or (name if name not in names else f"{name}-{number + 1}")
+    return names
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return cell[1:] if re.match(r"'+[=+@-]", cell) else cell
+
+
+def _to_entry(cells: dict[str, str]) -> Entry:
+    if not any(cells.get(name) for name in ("title", "abstract", "author", "doi", "arxiv", "url", "entrytype")):
+        raise InputError("the row has no title, abstract, author or identifier")
+    key, written_type = cells.pop("id", ""), cells.pop("entrytype", "")
+    entry_type = _TYPES.get(squash(written_type)) or venues.type_at(cells.get("venue", ""))
+    if written_type and squash(written_type) not in _TYPES:
+        cells["item-type"] = written_type
+    authors, editors = (parse_names(cells.pop(role, "")) for role in ("author", "editor"))
+    cells["year"] = re.sub(r"^(\d)[,. ']?(\d{3})(?:[.,]0+)?$", r"\1\2", cells.get("year", ""))  # stored as a number
+    fields = {name: Text.literal(cell) if name in _LITERAL else parse_tagged(cell) for name, cell in cells.items() if cell}
+    return build_entry(key, entry_type, with_venue(entry_type, fields), authors, editors)

@@ -1,0 +1,1 @@
+"""The workspace on disk: the library, list files, link verdicts and the search index."""
