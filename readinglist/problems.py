@@ -46,6 +46,10 @@ class InputError(Exception):
         return "\n".join(map(str, self.problems))
 
 
+class Unreachable(Exception):
+    """A service gave no usable answer, which says nothing about what it was asked."""
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A hint to append to a message, or nothing when no choice is close."""
     from difflib import get_close_matches

@@ -15,6 +15,7 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_UNPACKED_UNSEEN = 32 * 2**20
 _SIGNATURES = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip archive or an Office file", b"\x89PNG": "a picture"}
 
 
@@ -81,12 +82,15 @@ def _gunzip(data: bytes, limit: int) -> bytes:
     import zlib
 
     try:
-        # Measure first, so that a small file that unpacks to a huge one takes no memory.
+        # A large file is measured before it is kept, so that a small one that unpacks hugely takes little memory.
+        chunks = []
         with gzip.open(io.BytesIO(data)) as file:
-            while len(data) * 1100 > limit and file.read(2**20):  # deflate gains at most 1,032 to 1
+            while chunk := file.read(2**20):
                 if file.tell() > limit:
                     raise _too_large(limit)
-        return gzip.decompress(data)
+                if file.tell() <= _UNPACKED_UNSEEN:
+                    chunks.append(chunk)
+            return b"".join(chunks) if file.tell() <= _UNPACKED_UNSEEN else gzip.decompress(data)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"damaged gzip file: {error}") from None
 

@@ -18,12 +18,14 @@ import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from readinglist import __version__, limits
+from readinglist.problems import Unreachable
 from readinglist.progress import Track, untracked
 
 USER_AGENT = f"readinglist/{__version__} (a reference manager and link checker)"
 MOST_REDIRECTS = 10
 TRIES = 3
-LONGEST_WAIT = 10.0  # seconds; a host that asks for more is left alone for the rest of the run
+LONGEST_WAIT = 10.0  # seconds; a request that is asked to wait longer is not tried again
+CONNECT_SECONDS = 5.0
 _CHALLENGE_SIGNS = (
     "<title>just a moment", "cf-browser-verification", "_cf_chl_opt", "challengerequired", "attention required!",
     "checking your browser", "verify you are human", "verifying you are human", "not a bot", "captcha-delivery",
@@ -36,7 +38,7 @@ class Pace(NamedTuple):
     at_once: int
 
 
-_PACES = {
+PACES = {
     "api.github.com": Pace(0, 1),
     "anonymous.4open.science": Pace(0.1, 2),
     "export.arxiv.org": Pace(3, 1),
@@ -45,10 +47,10 @@ _PACES = {
     "api.crossref.org": Pace(0.2, 1),
     "archive.org": Pace(0.5, 1),
 }
-_USUAL_PACE = Pace(0.05, 4)
+USUAL_PACE = Pace(0.05, 4)
 
 
-class WebError(Exception):
+class WebError(Unreachable):
     """No usable answer. `kind` is one of dns, connection, tls, timeout, cut, size, loop, refused and paused."""
 
     def __init__(self, kind: str, reason: str) -> None:
@@ -94,7 +96,10 @@ class Reply(NamedTuple):
         """Why this reply says nothing about what was asked for."""
         if self.is_challenge:
             return f"a bot challenge, {self.status}"
-        return "rate limited" if self.status == 429 else "an unexpected reply" if self.status == 200 else str(self.status)
+        if self.status == 429:
+            wait = _asked_wait(self) or 0
+            return "rate limited" + f"; retry after {clock_time(time.time() + wait)}" * (wait > LONGEST_WAIT)
+        return "an unexpected reply" if self.status == 200 else str(self.status)
 
 
 def is_public_address(address: str) -> bool:
@@ -159,8 +164,14 @@ class _Host:
     slots: threading.Semaphore
     lock: threading.Lock = field(default_factory=threading.Lock)
     next_start: float = 0
-    paused: str = ""  # why it is no longer asked
-    refusals: int = 0  # requests in a row that ended in 429
+    has_answered: bool = False
+    strikes: int = 0  # requests in a row that found no connection, or ended in 429
+    given_up: WebError | None = None
+
+    def strike(self, error: WebError) -> None:
+        self.strikes += 1
+        if self.strikes >= 3:
+            self.given_up = error
 
 
 class Client:
@@ -196,7 +207,8 @@ class Client:
         """
         headers = {"User-Agent": USER_AGENT, "Accept": accept, "Accept-Encoding": "gzip"}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
-        remaining, redirects, visited = [self.timeout * patience], [], [url]
+        remaining, visited = [self.timeout * patience], [url]
+        redirects: list[int] = []
         while True:
             outgoing = requests.Request(method, url, headers, json=payload)
             reply = self._with_retries(outgoing, remaining, limit, partial, tries)._replace(redirects=tuple(redirects))
@@ -209,27 +221,32 @@ class Client:
             redirects.append(reply.status)
             headers.pop("Authorization", None)  # a token never crosses a redirect
 
-    def _with_retries(self, outgoing: requests.Request, remaining: list[float], limit: int, partial: bool, tries: int) -> Reply:
+    def _with_retries(
+        self, outgoing: requests.Request, remaining: list[float], limit: int, partial: bool, tries: int
+    ) -> Reply:
         name = self._vetted_host(str(outgoing.url))
-        pace = _PACES.get(name, _USUAL_PACE)
+        pace = PACES.get(name, USUAL_PACE)
         host = self._hosts.setdefault(name, _Host(threading.Semaphore(pace.at_once)))
         for attempt in range(1, tries + 1):
             with _turn(host, pace):
                 started = time.monotonic()
-                reply = self._send(outgoing, remaining[0], limit, partial)
+                try:
+                    reply = self._send(outgoing, remaining[0], limit, partial)
+                except WebError as error:
+                    if error.kind in ("dns", "connection") and not host.has_answered:
+                        host.strike(error)
+                    raise
+                host.has_answered = True
                 remaining[0] -= time.monotonic() - started
                 wait = _asked_wait(reply)
                 if reply.status not in (429, 502, 503, 504) or reply.is_challenge:
-                    host.refusals = 0
+                    host.strikes = 0
                     return reply
-                if wait is not None and wait > LONGEST_WAIT:
-                    host.paused = f"{reply.trouble}; retry after {clock_time(time.time() + wait)}" * (reply.status == 429)
-                    return reply
-                if attempt < tries:
-                    host.next_start = max(host.next_start, time.monotonic() + (0.5 * attempt if wait is None else wait))
-        host.refusals += reply.status == 429
-        if host.refusals >= 5:
-            host.paused = "rate limited"
+                if attempt == tries or (wait or 0) > LONGEST_WAIT:
+                    break
+                host.next_start = max(host.next_start, time.monotonic() + (0.5 * attempt if wait is None else wait))
+        if reply.status == 429:
+            host.strike(WebError("paused", reply.trouble))
         return reply
 
     def _vetted_host(self, url: str) -> str:
@@ -254,14 +271,18 @@ class Client:
             prepared = outgoing.prepare()
             settings: Mapping[str, Any] = {}
             if self.mirror:
-                prepared.url = f"{self.mirror}/{urlsplit(str(prepared.url)).netloc.rpartition('@')[2]}{prepared.path_url}"
+                prepared.url = (
+                    f"{self.mirror}/{urlsplit(str(prepared.url)).netloc.rpartition('@')[2]}{prepared.path_url}"
+                )
             else:
                 settings = requests.Session().merge_environment_settings(url, {}, None, None, None)
             proxies = settings.get("proxies")
             _exchange.public_only = not (self.allow_private or self.mirror or requests.utils.select_proxy(url, proxies))
+            timeouts = (min(seconds, CONNECT_SECONDS), min(seconds, self.timeout))
+            verify = settings.get("verify", True)
             with (
                 _deadline(seconds, expired),
-                self._adapter.send(prepared, True, min(seconds, self.timeout), settings.get("verify", True), None, proxies) as response,
+                self._adapter.send(prepared, stream=True, timeout=timeouts, verify=verify, proxies=proxies) as response,
             ):
                 self.has_answer = True
                 body = self._read(response, limit, partial)
@@ -298,10 +319,10 @@ def _resolves_in_public(name: str) -> bool:
 def _turn(host: _Host, pace: Pace) -> Iterator[None]:
     with host.slots:
         with host.lock:
-            while not host.paused and (wait := host.next_start - time.monotonic()) > 0:
+            while not host.given_up and (wait := host.next_start - time.monotonic()) > 0:
                 time.sleep(wait)
-            if host.paused:
-                raise WebError("paused", host.paused)
+            if host.given_up:
+                raise WebError(host.given_up.kind, str(host.given_up))
             host.next_start = time.monotonic() + pace.gap
         yield
 
@@ -330,7 +351,9 @@ def _asked_wait(reply: Reply) -> float | None:
     asked = reply.headers.get("Retry-After") or reply.headers.get("RateLimit-Reset") or ""
     asked = asked or reply.headers.get("RateLimit", "").partition("t=")[2]
     with suppress(ValueError, TypeError):
-        return max(0.0, int(asked) if asked.strip().isdigit() else parsedate_to_datetime(asked).timestamp() - time.time())
+        return max(
+            0.0, int(asked) if asked.strip().isdigit() else parsedate_to_datetime(asked).timestamp() - time.time()
+        )
     return None
 
 
@@ -338,11 +361,18 @@ def _explain(error: Exception) -> WebError:
     """In our own words: the library's messages can quote a header, and so a token."""
     text = repr(error)
     if isinstance(error, requests.exceptions.SSLError):
-        return WebError("tls", "TLS failure: " + ("the certificate is not trusted" if "CERTIFICATE" in text else "no handshake"))
+        return WebError(
+            "tls", "TLS failure: " + ("the certificate is not trusted" if "CERTIFICATE" in text else "no handshake")
+        )
+    if isinstance(error, requests.ConnectTimeout):
+        return WebError("connection", "no connection")
     if isinstance(error, requests.Timeout) or "timed out" in text:
         return WebError("timeout", "timed out")
-    if "NameResolutionError" in text and not isinstance(error, requests.exceptions.ProxyError):
-        is_passing = "Temporary failure" in text or "Try again" in text
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, socket.gaierror):
+        cause = cause.__cause__ or cause.__context__
+    if cause and not isinstance(error, requests.exceptions.ProxyError):
+        is_passing = cause.errno in (socket.EAI_AGAIN, socket.EAI_FAIL)
         return WebError("connection", "the name lookup failed") if is_passing else WebError("dns", "unknown host")
     if isinstance(error, requests.exceptions.ChunkedEncodingError | requests.exceptions.ContentDecodingError):
         return WebError("cut", "the reply was cut off")

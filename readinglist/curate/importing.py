@@ -1,19 +1,19 @@
 """Bringing records into the library: each becomes a new entry, or is recognised as one that is there."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from readinglist.curate.sameness import is_same_work
 from readinglist.model.entry import Entry
 from readinglist.model.ids import fingerprint, is_safe_key, mint_id, text_fingerprint, work_fingerprint
 from readinglist.model.merging import absorb
+from readinglist.model.sameness import is_same_work
 from readinglist.problems import Problem, warning
 from readinglist.progress import Track, untracked
 from readinglist.readers import Reading
 from readinglist.readers.record import Record
 from readinglist.store.library import Library
+from readinglist.store.workspace import Workspace
 
 _MOST_NAMESAKES = 20  # compared with one record, which keeps a file of like-titled records linear
 
@@ -24,17 +24,6 @@ class ImportReport:
     outcomes: Counter[str] = field(default_factory=Counter)  # new, updated, known, deleted, failed
     entries: list[tuple[str, str]] = field(default_factory=list)  # (ID, section) in the file's order
     problems: list[Problem] = field(default_factory=list)
-
-
-def source_files(folder: Path, passing_over: Path | None = None) -> Iterator[Path]:
-    """The files in a folder and below it, without hidden ones and editors' backups."""
-    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
-        if path.name.startswith((".", "~$")) or path.name.endswith("~") or path == passing_over:
-            continue
-        if path.is_dir() and not path.is_symlink():
-            yield from source_files(path, passing_over)
-        elif path.is_file():
-            yield path
 
 
 class Importer:
@@ -149,3 +138,24 @@ def _key_notice(record: Record, entry: Entry, file: str) -> list[Problem]:
         return []
     reason = "already names another work" if is_safe_key(key) else "is not safe as a citation key"
     return [warning(f'the key "{key}" {reason}; renamed to {entry.id}', file, record.line)]
+
+
+def import_readings(
+    workspace: Workspace, readings: Sequence[Reading], list_name: str | None = None, restore: bool = False
+) -> list[ImportReport]:
+    """Import all of them as one change, and with `list_name` add their papers to that list, made if need be."""
+    path = workspace.list_path(list_name, must_exist=False) if list_name else None
+    with workspace.change() as change:
+        importer = Importer(change.library, workspace.track, restore)
+        reports = [importer.add(reading) for reading in readings]
+        if path:
+            from readinglist.curate.listing import add_papers
+
+            sections: dict[str, list[str]] = {}
+            for report in reports:
+                for entry_id, section in report.entries:
+                    sections.setdefault(section, []).append(entry_id)
+            editor = change.edit_list(path, title=path.stem)
+            for section, ids in sections.items():
+                add_papers(editor, change.library, ids, section)
+    return reports

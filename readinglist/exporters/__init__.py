@@ -7,6 +7,8 @@ from typing import NamedTuple
 from readinglist.exporters.selection import Options, Selection
 from readinglist.problems import InputError
 
+_MOST_NAMED = 60
+
 
 class Format(NamedTuple):
     function: str  # "module:name" of a `(selection, options, warn) -> str`, imported only when it is used
@@ -39,6 +41,13 @@ def render(selection: Selection, format: str, options: Options) -> Export:
     if format not in FORMATS:
         raise InputError(f'unknown format "{format}"; use {", ".join(FORMATS)}')
     module, name = ("template:write" if options.template else FORMATS[format].function).split(":")
-    warnings: dict[str, None] = {}
+    unidentified = [row.key for row in selection.rows if not row.entry.identified]
+    warnings = dict.fromkeys(
+        f"{key}: unidentified; exported with no made-up title or author" for key in unidentified[:_MOST_NAMED]
+    )
+    if len(unidentified) > _MOST_NAMED:
+        warnings[
+            f"{len(unidentified) - _MOST_NAMED:,} more are unidentified; see readinglist search --unidentified"
+        ] = None
     text = getattr(import_module(f"{__name__}.{module}"), name)(selection, options, warnings.setdefault)
     return Export(text, list(warnings))

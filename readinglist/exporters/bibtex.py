@@ -7,11 +7,18 @@ from urllib.parse import quote
 from readinglist.exporters.latex import LatexWriter
 from readinglist.exporters.preamble import Macro, definitions
 from readinglist.exporters.selection import Options, Row, Selection, Warn
-from readinglist.exporters.shared import join_tags, link_fields, unidentified_note
+from readinglist.exporters.shared import link_fields, unidentified_note
 from readinglist.markup.text import Text
 from readinglist.markup.words import printable, to_ascii, words
 from readinglist.model.entry import Entry
-from readinglist.model.fields import BIBTEX_NAMES, MONTHS, is_verbatim, month_number, venue_field
+from readinglist.model.fields import (
+    BIBTEX_NAMES,
+    MONTHS,
+    NOT_INHERITED,
+    is_verbatim,
+    month_number,
+    venue_field,
+)
 from readinglist.model.identifiers import arxiv_id, identifiers_in
 
 Fields = dict[str, Text]
@@ -19,7 +26,7 @@ Fields = dict[str, Text]
 _BIBTEX_TYPES = (
     dict.fromkeys("online www electronic software dataset patent set xdata periodical".split(), "misc")
     | dict.fromkeys("mvbook collection mvcollection reference mvreference".split(), "book")
-    | dict.fromkeys("inreference bookinbook suppbook suppcollection".split(), "incollection")
+    | dict.fromkeys(["inreference", "bookinbook", "suppbook", "suppcollection"], "incollection")
     | {"report": "techreport", "thesis": "phdthesis", "mvproceedings": "proceedings"}
 )
 _BIBLATEX_TYPES = {  # with the value of the `type` field
@@ -27,11 +34,13 @@ _BIBLATEX_TYPES = {  # with the value of the `type` field
     "techreport": ("report", "techreport"), "conference": ("inproceedings", ""),
 }  # fmt: skip
 _BIBLATEX_NAMES = {bibtex: biblatex for biblatex, bibtex in BIBTEX_NAMES.items()} | {"school": "institution"}
-_FIRST = """author editor title subtitle journal journaltitle booktitle howpublished type school institution series volume
-    number edition chapter pages publisher organization address location year month date note""".split()
+_FIRST = """author editor title subtitle journal journaltitle booktitle howpublished type school institution series
+    volume number edition chapter pages publisher organization address location year month date note""".split()
 _LAST = """eprint archiveprefix eprinttype primaryclass eprintclass doi url code dataset website keywords annote
     annotation abstract""".split()
-_ORDER = {name: rank for rank, name in enumerate(_FIRST, -len(_FIRST))} | {name: rank for rank, name in enumerate(_LAST, 1)}
+_ORDER = {name: rank for rank, name in enumerate(_FIRST, -len(_FIRST))} | {
+    name: rank for rank, name in enumerate(_LAST, 1)
+}
 _ISO_DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2]))?(?:-[0-3]\d)?(?:/[\d.-]*)?")
 
 
@@ -46,7 +55,7 @@ def write_biblatex(selection: Selection, options: Options, warn: Warn) -> str:
 class BibFile:
     def __init__(self, rows: Sequence[Row], options: Options, warn: Warn, biblatex: bool) -> None:
         self.rows, self.options, self.warn, self.biblatex = rows, options, warn, biblatex
-        self.keys = {row.key.lower() for row in rows}
+        self.entries = {row.key.lower(): row.entry for row in rows}
         self.macros: dict[str, Macro] = {}
 
     def write(self) -> str:
@@ -66,6 +75,10 @@ class BibFile:
         writer = LatexWriter(self._macros_of(row) if entry.preamble else {}, self.biblatex, self.options.raw_tex)
         entry_type, fields = self._fields(row)
         written = {name: self._value(name, value, writer) for name, value in fields.items()}
+        if entry.title:
+            written["title"] = f"{{{writer.title(entry.title, entry.abstract)}}}"
+        if entry.tags:
+            written["keywords"] = f"{{{writer.tags(entry.tags)}}}"
         for role, names in (("author", entry.authors), ("editor", entry.editors)):
             if names:
                 written[role] = f"{{{writer.names(names)}}}"
@@ -85,8 +98,6 @@ class BibFile:
     def _fields(self, row: Row) -> tuple[str, Fields]:
         entry, fields = row.entry, row.fields(self.options)
         entry_type = self._type(entry, fields)
-        if entry.title:
-            fields["title"] = entry.title
         if entry.venue:
             fields[venue_field(entry.type if venue_field(entry_type) in fields else entry_type)] = entry.venue
         if note := unidentified_note(entry, entry_type == "misc"):
@@ -98,10 +109,9 @@ class BibFile:
             fields["year"] = self._plain_year(row)
         self._add_date(entry, fields)
         self._add_identifiers(entry, entry_type, fields)
-        self._settle_references(fields)
-        for name, value in (link_fields(entry) | {"keywords": join_tags(entry.tags)}).items():
-            if value:
-                fields.setdefault(name, Text.literal(value))
+        self._settle_references(entry, fields)
+        for name, value in link_fields(entry).items():
+            fields.setdefault(name, Text.literal(value))
         if self.biblatex:
             for bibtex, biblatex in _BIBLATEX_NAMES.items():
                 if bibtex in fields and biblatex not in fields:
@@ -164,26 +174,28 @@ class BibFile:
         if entry_type in ("misc", "article") and not self.biblatex:  # BibTeX's styles do not print `eprint`
             fields.setdefault(venue_field(entry_type), Text.literal(f"arXiv preprint arXiv:{arxiv}"))
 
-    def _settle_references(self, fields: Fields) -> None:
+    def _settle_references(self, entry: Entry, fields: Fields) -> None:
         """What `crossref` and `xdata` stand for is written out, and a reference to a missing entry is an error."""
-        for name in ("crossref", "xdata"):
-            if name in fields and not (self.options.all_fields and self._are_exported(fields[name].plain)):
-                value = fields.pop(name)
-                if self.options.all_fields:
-                    fields.setdefault("xref", value)
+        for name in fields.keys() & {"crossref", "xdata"}:
+            parent = self.entries.get(fields[name].plain.lower())
+            adds_nothing = parent is not None and parent.fields.keys() - NOT_INHERITED <= entry.fields.keys()
+            if not self.options.all_fields:
+                del fields[name]
+            elif not adds_nothing:
+                fields.setdefault("xref", fields.pop(name))
 
     def _are_exported(self, keys: str) -> bool:
-        return bool(keys) and all(key.strip().lower() in self.keys for key in keys.split(","))
+        return bool(keys) and all(key.strip().lower() in self.entries for key in keys.split(","))
 
     def _value(self, name: str, value: Text, writer: LatexWriter) -> str:
-        if name == "title":
-            return f"{{{writer.title(value)}}}"
         if name == "month" and (month := month_number(value.plain)):
             return MONTHS[month - 1][:3]
         if name == "key":
             return f"{{{writer.label(value)}}}"
         if name == "pages":
             value = Text(re.sub(r"^(\w+) ?[-–—]+ ?(\w+)$", r"\1–\2", value.marked))
+        if name in ("pages", "year", "month", "volume") and "/" in value.marked:
+            return f"{{{writer.expandable(value)}}}"
         is_plain = is_verbatim(name, value.plain)
         return f"{{{_verbatim(name, value.plain) if is_plain else writer.text(value)}}}"
 

@@ -27,7 +27,7 @@ def _item(row: Row, options: Options) -> dict[str, Any]:
     venue = entry.venue
     if kind in ("thesis", "report") and "publisher" not in fields:
         fields["publisher"], venue = venue, Text("")
-    date = [int(part) for part in iso_date(entry).split("-") if part] or [entry.year]
+    date = [int(part) for part in iso_date(entry).split("-") if part] or [entry.year or 0]
     custom = entry.identifiers.known() | link_fields(entry)
     custom.pop("doi", None)
     item = {
@@ -38,7 +38,11 @@ def _item(row: Row, options: Options) -> dict[str, Any]:
         "author": [_name(name) for name in entry.authors],
         "editor": [_name(name) for name in entry.editors],
         "container-title": write_tagged(venue),
-        "issued": {"date-parts": [date]} if entry.year else {"literal": entry.field("year")} if entry.field("year") else None,
+        "issued": {"date-parts": [date]}
+        if entry.year
+        else {"literal": entry.field("year")}
+        if entry.field("year")
+        else None,
         **{key: write_tagged(fields[name]) for key, name in CSL_FIELDS.items() if name in fields},
         "DOI": entry.identifiers.doi,
         "URL": entry.url or (entry.identifiers.url if not entry.identifiers.doi else ""),
@@ -51,7 +55,9 @@ def _name(name: Name) -> dict[str, str]:
     if name.literal:
         return {"literal": "others" if name == ET_AL else name.literal}
     words = name.family.split(" ")
-    particles = next((number for number, word in enumerate(words[:-1]) if not (word.isalpha() and word.islower())), len(words) - 1)
+    particles = next(
+        (number for number, word in enumerate(words[:-1]) if not (word.isalpha() and word.islower())), len(words) - 1
+    )
     parts = {
         "family": " ".join(words[particles:]),
         "given": name.given,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
-from readinglist.markup.tags import escape_tagged, parse_tagged
+from readinglist.markup.tags import with_math
 from readinglist.markup.text import Text
 from readinglist.markup.words import opening
 from readinglist.model.entry import Entry
@@ -35,7 +35,9 @@ def shown_links(entry: Entry, standings: Mapping[str, Standing]) -> list[ShownLi
         is_title_link = link.kind == "paper" and link.url == entry.paper_url and verdict not in _MARKS
         if safe_url(link.url) and not is_title_link:
             shown.append(ShownLink(link.kind, safe_url(link.url), verdict, _MARKS.get(verdict, "")))
-    if entry.identifiers.arxiv and not any(entry.identifiers.arxiv in url for url in (entry.paper_url, *(s.url for s in shown))):
+    if entry.identifiers.arxiv and not any(
+        entry.identifiers.arxiv in url for url in (entry.paper_url, *(s.url for s in shown))
+    ):
         shown.append(ShownLink("arXiv", safe_url(f"https://arxiv.org/abs/{entry.identifiers.arxiv}"), "", ""))
     return shown
 
@@ -44,7 +46,7 @@ def heading_of(entry: Entry) -> Text:
     """The title, or the quoted opening of the abstract."""
     if entry.title or not entry.abstract:
         return entry.title or Text.literal(entry.label)
-    return parse_tagged(escape_tagged(f"“{opening(entry.abstract.plain, 140)}”"))
+    return with_math(f"“{opening(entry.abstract.plain, 140)}”")
 
 
 def anchors(titles: Iterable[str]) -> list[str]:

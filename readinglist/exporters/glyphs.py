@@ -10,7 +10,7 @@ from readinglist.markup.words import to_ascii
 
 
 def _accented(letter: str) -> str:
-    base, mark = unicodedata.normalize("NFD", letter)
+    base, mark = list(unicodedata.normalize("NFD", letter))
     accent = next(name for name, combining in symbols.ACCENTS.items() if combining == mark)
     return f"{{\\{accent}{{{base}}}}}" if accent.isalpha() else f"{{\\{accent}{base}}}"
 
@@ -49,7 +49,7 @@ def substitute(char: str, allow_math: bool) -> tuple[Node, bool]:
         return Span(script[1], (compatible,)), True
     if "\ufb00" <= char <= "\ufb04":
         return compatible, True
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     one_accent = (unicodedata.normalize("NFC", base + mark) for mark in marks)
     nearest = _NEAREST.get(char) or next((c for c in one_accent if c in symbols.PRINTABLE_ACCENTED), to_ascii(char))
     is_emoji = len(nearest) > 2 and nearest[0] == nearest[-1] == ":"

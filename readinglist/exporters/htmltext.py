@@ -15,9 +15,12 @@ from readinglist.markup.words import printable
 
 _ELEMENTS = ("em", "strong", "code", "sub", "sup")
 _MATH_ELEMENTS = frozenset(
-    "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover mstyle mtable mtr mtd mpadded mphantom".split()
+    """math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover mstyle
+    mtable mtr mtd mpadded mphantom""".split()
 )
-_MATH_ATTRIBUTES = frozenset("mathvariant stretchy fence form accent width linethickness displaystyle minsize maxsize".split())
+_MATH_ATTRIBUTES = frozenset(
+    "mathvariant stretchy fence form accent width linethickness displaystyle minsize maxsize".split()
+)
 
 
 def inline(text: Text | str, linked: bool = True) -> Markup:

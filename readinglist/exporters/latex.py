@@ -10,9 +10,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from readinglist.exporters import glyphs
 from readinglist.exporters.casing import protect_title
 from readinglist.exporters.preamble import LATEX_MACROS, Macro
+from readinglist.exporters.shared import join_tags
 from readinglist.markup.formula import FormulaRepairer
+from readinglist.markup.symbols import PRINTABLE_SIGNS
+from readinglist.markup.tags import with_math
 from readinglist.markup.tex import parse_tex, split_call
-from readinglist.markup.text import Node, Span, Text, normalise, plain
+from readinglist.markup.text import Node, Span, Text, normalise, plain, tidy
 from readinglist.markup.urls import mark_urls
 from readinglist.model.ids import is_safe_key
 from readinglist.model.names import ET_AL, Name
@@ -25,6 +28,8 @@ _COMMANDS = {
 _BIBLATEX_MACROS = dict.fromkeys(("mkbibquote", "mkbibparens", "mkbibbrackets", "autocap"), 1)
 _SAFE_IN_URL = re.compile(r"[\w.:/?=&+,;@~!*()'-]+", re.ASCII)  # % and # end or break an argument
 _PLAIN_NAME = re.compile(r"[A-Za-z]+(?:[-.'][A-Za-z]+)*\.?(?: [A-Za-z]+(?:[-.'][A-Za-z]+)*\.?)*")
+_SIGNS = re.escape("".join(PRINTABLE_SIGNS.values()))
+_NOT_IN_NAMES = re.compile(rf"^[\W_]*[{_SIGNS}&%#_$]|[{_SIGNS}]")
 _NAME_SYNTAX = re.compile(r"[,;~]|(?:^| )(?:(?i:and)|others|et al\.?|[JS]n?r\.?|I[IV]I?)(?: |$)")
 
 
@@ -46,9 +51,18 @@ class LatexWriter:
     def text(self, text: Text) -> str:
         return self._write(self._printable(text)) if glyphs.NEEDS_WORK.search(text.marked) else text.marked
 
-    def title(self, text: Text) -> str:
+    def expandable(self, text: Text) -> str:
+        """For fields that biblatex expands fully, which `\\url` does not survive."""
+        return self._write(normalise(_urls_as_code(self._printable(text))))
+
+    def title(self, text: Text, abstract: Text) -> str:
         nodes = self._printable(text) if glyphs.NEEDS_WORK.search(text.marked) else (text.marked,)
-        return self._write(protect_title(nodes)) or "?"
+        return self._write(protect_title(nodes, abstract.marked)) or "?"
+
+    def tags(self, tags: Sequence[str]) -> str:
+        """Tags are plain strings, so each is written as it will read when it is imported again."""
+        settled = (plain(self._printable(with_math(tag.replace(";", ",")))).replace(";", ",") for tag in tags)
+        return join_tags([self.text(with_math(tag)) for tag in settled if tag])
 
     def label(self, text: Text) -> str:
         """Text that natbib puts in a citation label, where brackets have a meaning."""
@@ -62,16 +76,28 @@ class LatexWriter:
 
     def _name(self, name: Name) -> str:
         family, given, suffix, literal = name
-        if given and not suffix and _PLAIN_NAME.fullmatch(both := f"{family} {given}") and not _NAME_SYNTAX.search(both):
+        if (
+            given
+            and not suffix
+            and _PLAIN_NAME.fullmatch(both := f"{family} {given}")
+            and not _NAME_SYNTAX.search(both)
+        ):
             return f"{family}, {given}"
-        family, given, suffix, literal = (plain(normalise(self._string(part, allow_math=False))) for part in name)
-        if not (family and given) or "," in family + given + suffix:  # biber counts commas even in braces
+        family, given, suffix, literal = map(self._name_part, name)
+        # biber counts commas even in braces, and both tools take an initial from the start of every word.
+        if not (family and given) or re.search(r",|(?:^|[ .–—-])[(“‘']*(?:[^\w(“‘'.]|_)", f"{family} {given} {suffix}".strip()):
             whole = literal or ", ".join(filter(None, (family, suffix, given))) or "?"
             is_mononym = not literal and whole.isalpha() and not _NAME_SYNTAX.search(whole)
-            return _name_part(whole, braced=not is_mononym)
-        parts = [_name_part(family, braced=bool(_NAME_SYNTAX.search(family) or re.search(r"[][()]", family)))]
-        parts += [_name_part(suffix, braced=not re.fullmatch(r"[JS]n?r\.?|[IVX]+", suffix))] if suffix else []
-        return ", ".join([*parts, _name_part(given, braced=bool(_NAME_SYNTAX.search(given)))])
+            return _escape_name(whole, braced=not is_mononym)
+        parts = [_escape_name(family, braced=bool(_NAME_SYNTAX.search(family) or re.search(r"[][()]", family)))]
+        parts += [_escape_name(suffix, braced=not re.fullmatch(r"[JS]n?r\.?|[IVX]+", suffix))] if suffix else []
+        return ", ".join([*parts, _escape_name(given, braced=bool(_NAME_SYNTAX.search(given)))])
+
+    def _name_part(self, part: str) -> str:
+        """Without signs that need a command, at which biber's initials break."""
+        printable = plain(self._string(part, allow_math=False))
+        self.replaced |= dict.fromkeys("".join(_NOT_IN_NAMES.findall(printable)).replace(" ", ""), "")
+        return tidy(_NOT_IN_NAMES.sub("", printable))
 
     def _printable(self, text: Text) -> tuple[Node, ...]:
         return normalise(self._with_urls(normalise(self._simplified(text.nodes))))
@@ -158,6 +184,14 @@ class LatexWriter:
         return "".join(parts)
 
 
-def _name_part(text: str, braced: bool) -> str:
+def _escape_name(text: str, braced: bool) -> str:
     written = re.sub(r"(?<!\{)\\[&%#_$]", r"{\g<0>}", glyphs.escape(text))
     return f"{{{written}}}" if braced else written
+
+
+def _urls_as_code(nodes: Iterable[Node]) -> Iterator[Node]:
+    for node in nodes:
+        if isinstance(node, str) or node.kind in ("math", "tex"):
+            yield node
+        else:
+            yield Span("code" if node.kind == "url" else node.kind, tuple(_urls_as_code(node.children)))

@@ -58,7 +58,9 @@ def _inline(nodes: Iterable[Node], linked: bool) -> str:
             parts.append(f"<{safe_url(plain(node.children))}>")
         elif node.kind in _TAGS:
             (mark, tag), inner = _TAGS[node.kind], _inline(node.children, linked)
-            is_delimited = mark and inner[:1].isalnum() and inner[-1:].isalnum() and not "".join(parts[-2:]).endswith("*")
+            is_delimited = (
+                mark and inner[:1].isalnum() and inner[-1:].isalnum() and not "".join(parts[-2:]).endswith("*")
+            )
             parts.append(f"{mark}{inner}{mark}" if is_delimited else f"<{tag}>{inner}</{tag}>")
         else:
             parts.append(_inline(node.children, linked))
@@ -80,7 +82,8 @@ def _blocks(selection: Selection, options: Options) -> Iterator[str]:
     if options.toc and titled:
         slugs = anchors([selection.title * (not options.embedded), *(part.title for part in titled)])[1:]
         yield "\n".join(
-            f"- [{inline(part.title, linked=False)}](#{slug}) ({len(part.rows)})" for part, slug in zip(titled, slugs, strict=True)
+            f"- [{inline(part.title, linked=False)}](#{slug}) ({len(part.rows)})"
+            for part, slug in zip(titled, slugs, strict=True)
         )
     for part in selection.parts:
         if part.title:

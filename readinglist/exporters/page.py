@@ -34,15 +34,18 @@ def write(selection: Selection, options: Options, warn: Warn) -> str:
         "counted": count,
         "tracked": lambda rows: options.track(rows, "Exporting", len(rows)),
     }
-    return environment.from_string(template).render(
-        selection=selection,
-        anchors=display.anchors(part.title for part in selection.parts),
-        rows=[row for part in selection.parts for row in part.rows],
-        style=Markup(style),
-        script=Markup(script),
-        # The browser itself then refuses every request, and any script but this one.
-        policy=f"default-src 'none'; img-src data:; style-src '{_hash(style)}'; script-src '{_hash(script)}'",
-    ) + "\n"
+    return (
+        environment.from_string(template).render(
+            selection=selection,
+            anchors=display.anchors(part.title for part in selection.parts),
+            rows=[row for part in selection.parts for row in part.rows],
+            style=Markup(style),
+            script=Markup(script),
+            # The browser itself then refuses every request, and any script but this one.
+            policy=f"default-src 'none'; img-src data:; style-src '{_hash(style)}'; script-src '{_hash(script)}'",
+        )
+        + "\n"
+    )
 
 
 def _hash(source: str) -> str:

@@ -12,7 +12,8 @@ LATEX_MACROS = dict.fromkeys(("TeX", "LaTeX", "LaTeXe"), 0) | dict.fromkeys(
     ("mbox", "textrm", "textsf", "textup", "textmd", "textnormal", "underline", "cite"), 1
 )
 _DEFINITION = re.compile(
-    r"\\(?:new|renew|provide)command\*? ?\{? ?\\([A-Za-z]+) ?\}? ?(?:\[(\d)\] ?)?(?=\{)|\\def ?\\([A-Za-z]+) ?((?:#\d)*)(?=\{)"
+    r"\\(?:new|renew|provide)command\*? ?\{? ?\\([A-Za-z]+) ?\}? ?(?:\[(\d)\] ?)?(?=\{)"
+    r"|\\def ?\\([A-Za-z]+) ?((?:#\d)*)(?=\{)"
 )
 _TEXT_COMMANDS = {
     *LATEX_MACROS, *symbols.PRINTABLE_LETTERS, *symbols.PRINTABLE_SIGNS, *(symbols.ACCENTS.keys() - {"k"}),

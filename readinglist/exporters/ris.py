@@ -1,5 +1,6 @@
 """RIS, for EndNote, Zotero and screening tools."""
 
+import re
 from collections.abc import Iterator
 
 from readinglist.exporters.selection import Options, Row, Selection, Warn
@@ -25,14 +26,14 @@ def _tags(row: Row, options: Options) -> Iterator[tuple[str, str]]:
         fields["publisher"] = fields.pop("venue")
     values = {name: plain_value(value) for name, value in fields.items()}
     date = iso_date(entry)
-    first_page, _, last_page = printable(entry.field("pages")).replace("--", "–").replace("-", "–").partition("–")
+    pages = re.fullmatch(r"(\w+) ?[-–—]+ ?(\w+)", entry.field("pages"))
 
     yield from (("TY", kind), ("ID", row.key))
     yield from (("AU", plain_name(name)) for name in entry.authors)
     yield from (("ED", plain_name(name)) for name in entry.editors)
     yield from ((tag, values.get(name, "")) for tag, name in RIS_FIELDS.items())
     yield from (("PY", str(entry.year or "")), ("DA", date.replace("-", "/") if "-" in date else ""))
-    yield from (("SP", first_page.strip() or last_page.strip(" –")), ("EP", last_page.strip() * bool(first_page.strip())))
+    yield from (("SP", pages[1]), ("EP", pages[2])) if pages else [("SP", printable(entry.field("pages")))]
     yield "SN", printable(entry.field("issn") or entry.field("isbn"))
     yield from (("DO", printable(entry.identifiers.doi)), ("UR", printable(entry.url)))
     yield from (("KW", keyword) for keyword in dict.fromkeys(plain_value(tag.replace(";", ",")) for tag in entry.tags))

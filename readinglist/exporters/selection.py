@@ -13,6 +13,7 @@ from readinglist.model.verdicts import Standing
 from readinglist.problems import InputError, Problem, count
 from readinglist.progress import Track, untracked
 from readinglist.store.library import Lookup
+from readinglist.store.workspace import Workspace
 
 Warn = Callable[[str], object]
 
@@ -69,6 +70,15 @@ class Selection(NamedTuple):
         return list(rows.values())
 
 
+def select(workspace: Workspace, list_names: Sequence[str]) -> Selection:
+    """These lists, or with none the whole library."""
+    if not list_names:
+        return of_library(workspace.library())
+    lists = [workspace.read_list(name) for name in dict.fromkeys(list_names)]
+    with workspace.index() as index:
+        return of_lists(lists, index)
+
+
 def of_library(entries: Iterable[Entry]) -> Selection:
     return Selection("Library", [Part("", [Row(entry.id, entry) for entry in entries])])
 
@@ -82,8 +92,7 @@ def of_lists(lists: Sequence[ReadingList], lookup: Lookup) -> Selection:
             rows = []
             for item in section.items:
                 if entry := lookup.find(item.id):
-                    key = next((name for name in entry.names if name.lower() == item.id.lower()), entry.id)
-                    rows.append(Row(key, entry, item.note, item.status))
+                    rows.append(Row(entry.key_for(item.id), entry, item.note, item.status))
                 else:
                     problems.append(Problem(lookup.unknown(item.id), reading_list.file, item.line))
             heading = section.title if len(lists) == 1 else " / ".join(filter(None, (title, section.title)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from readinglist.markup.tags import escape_tagged, parse_tagged
+from readinglist.markup.tags import escape_tagged, with_math
 from readinglist.markup.text import Text, tidy
 from readinglist.markup.words import opening, printable
 from readinglist.model.entry import Entry
@@ -20,7 +20,7 @@ def unidentified_note(entry: Entry, is_untyped: bool) -> Text | None:
     own = entry.fields.get("note", Text(""))
     if own.plain.startswith(_UNIDENTIFIED):
         return own
-    start = parse_tagged(escape_tagged(opening(entry.abstract.plain, 120)))
+    start = with_math(opening(entry.abstract.plain, 120))
     quoted = [", whose abstract begins “", *start.nodes, "”"] if start else []
     return Text.of([_UNIDENTIFIED, *quoted, ". " if own else "", *own.nodes])
 

@@ -8,8 +8,9 @@ from typing import ClassVar
 from readinglist.markup import symbols
 from readinglist.markup.tex import Parsed, TexParser, labelled_link
 from readinglist.markup.text import Node, Span, Text, tidy
-from readinglist.markup.urls import find_urls, unescape_url
+from readinglist.markup.urls import find_urls, may_hold_url, unescape_url
 
+_MARKS = (*"\\{$~`*_[<", "--", "''")
 _DOUBLY_ESCAPED = re.compile(r"\\\\(?=[$%&#_{}A-Za-z])")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
 _MARKDOWN_LINK = re.compile(r"\[([^][]{0,500})\] ?\( ?((?:https?:|www\.|github\.)(?:[^()]|\([^() ]*\)){1,2000})\)")
@@ -24,9 +25,9 @@ def parse_prose(source: str) -> Text:
     if "&" in source:
         source = _ENTITY.sub(lambda entity: html.unescape(entity[0]), source)
     source = tidy(source)
-    parser = _ProseParser(_DOUBLY_ESCAPED.sub(r"\\", source) if "\\\\" in source else source)
-    if not parser.next_token(0, len(parser.source)):
+    if not (may_hold_url(source) or any(mark in source for mark in _MARKS)):
         return Text.literal(source)
+    parser = _ProseParser(_DOUBLY_ESCAPED.sub(r"\\", source) if "\\\\" in source else source)
     return Text.of(parser.parse(0, len(parser.source)))
 
 

@@ -66,28 +66,30 @@ FORMULAS = {char: "\\" + name for name, char in MATH_SIGNS.items()} | _pairs(
 # Math commands of LaTeX, amsmath and amssymb, by what must follow them.
 MATH_OPERATORS = frozenset(
     """sum prod coprod int iint oint bigcup bigcap bigvee bigwedge bigoplus bigotimes bigodot bigsqcup lim
-    limsup liminf min max sup inf det gcd Pr log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin
-    arccos arctan arg deg dim hom ker""".split()
+    limsup liminf min max sup inf det gcd Pr log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth
+    arcsin arccos arctan arg deg dim hom ker""".split()
 )
 MATH_DELIMITERS = frozenset(
-    "langle rangle lceil rceil lfloor rfloor lbrace rbrace lbrack rbrack vert Vert lvert rvert lVert rVert | backslash".split()
+    """langle rangle lceil rceil lfloor rfloor lbrace rbrace lbrack rbrack vert Vert lvert rvert lVert rVert |
+    backslash""".split()
 )
 MATH_WORDS = MATH_OPERATORS | MATH_DELIMITERS | set(MATH_SIGNS) | set(
     """le ge ne to gets mid nmid parallel ni land lor lnot setminus varnothing nexists bot prime dagger ddagger
     bullet dots ldots vdots ddots colon not prec succ preceq succeq asymp doteq triangleq models vdash dashv
-    subsetneq supsetneq sqsubseteq sqcup sqcap uplus ominus ltimes rtimes boxtimes lll ggg nleq ngeq lessapprox
-    gtrapprox longrightarrow longleftarrow longleftrightarrow Longrightarrow Longleftarrow Longleftrightarrow
-    longmapsto hookrightarrow rightsquigarrow leadsto rightleftharpoons rightharpoonup nearrow searrow Uparrow
-    Downarrow implies iff Box Diamond lozenge blacksquare bigcirc triangledown triangleleft triangleright Re Im
-    wp imath jmath varkappa varGamma varDelta varTheta varLambda varXi varPi varSigma varPhi varPsi varOmega
-    intercal complement therefore because bmod quad qquad displaystyle textstyle scriptstyle scriptscriptstyle
-    S P , ; : ! % & # $ _""".split()
+    subsetneq supsetneq sqsubseteq sqcup sqcap uplus ominus ltimes rtimes boxtimes lll ggg nleq ngeq
+    lessapprox gtrapprox longrightarrow longleftarrow longleftrightarrow Longrightarrow Longleftarrow
+    Longleftrightarrow longmapsto hookrightarrow rightsquigarrow leadsto rightleftharpoons rightharpoonup
+    nearrow searrow Uparrow Downarrow implies iff Box Diamond lozenge blacksquare bigcirc triangledown
+    triangleleft triangleright Re Im wp imath jmath varkappa varGamma varDelta varTheta varLambda varXi
+    varPi varSigma varPhi varPsi varOmega intercal complement therefore because bmod quad qquad displaystyle
+    textstyle scriptstyle scriptscriptstyle S P , ; : ! % & # $ _""".split()
 )  # fmt: skip
 MATH_ACCENTS = frozenset("hat widehat tilde widetilde bar vec dot ddot check breve acute grave mathring".split())
 MATH_ARITY = dict.fromkeys("frac tfrac dfrac binom tbinom dbinom overset underset stackrel".split(), 2) | dict.fromkeys(
-    [*MATH_ACCENTS, *"""mathcal mathbb mathbf mathrm mathit mathsf mathtt mathfrak mathnormal boldsymbol pmb sqrt
-    overline underline overrightarrow overleftarrow overbrace underbrace operatorname mathop mathrel mathbin
-    mathord pmod boxed phantom""".split()],
+    [*MATH_ACCENTS, *"""mathcal mathbb mathbf mathrm mathit mathsf mathtt mathfrak mathnormal boldsymbol pmb
+    sqrt overline
+    underline overrightarrow overleftarrow overbrace underbrace operatorname mathop mathrel mathbin mathord
+    pmod boxed phantom""".split()],
     1,
 )  # fmt: skip
 MATH_TEXT = frozenset("text textrm textnormal textup textit textbf texttt textsf textsc emph mbox".split())

@@ -34,7 +34,7 @@ def parse_tagged(source: str) -> Text:
 
     position = 0
     for tag in _TAG.finditer(source):
-        stack[-1][2].extend(_with_math(source[position : tag.start()]))
+        stack[-1][2].extend(_leaves(source[position : tag.start()]))
         position, name = tag.end(), tag[2].lower().removeprefix("jats:")
         if name in _BLOCKS:
             stack[-1][2].append(" ")
@@ -44,13 +44,13 @@ def parse_tagged(source: str) -> Text:
             span_kind = "keep" if "nocase" in tag[3] else "sc" if "small-caps" in tag[3] else ""
             stack.append((name, _STYLES.get(name, span_kind), []))
             check_depth(len(stack) - 1)
-    stack[-1][2].extend(_with_math(source[position:]))
+    stack[-1][2].extend(_leaves(source[position:]))
     while len(stack) > 1:
         close()
     return Text.of(stack[0][2])
 
 
-def _with_math(escaped: str) -> list[Node]:
+def _leaves(escaped: str) -> list[Node]:
     string = _ENTITY.sub(lambda entity: html.unescape(entity[0]), escaped)
     nodes: list[Node] = []
     done = position = 0
@@ -60,6 +60,11 @@ def _with_math(escaped: str) -> list[Node]:
             nodes += [string[done : match.start()], Span("math", (match[1],))]
             done = position = match.end()
     return [*nodes, string[done:]]
+
+
+def with_math(string: str) -> Text:
+    """A plain string, in which only `$math$` is markup."""
+    return parse_tagged(escape_tagged(string))
 
 
 def escape_tagged(string: str) -> str:

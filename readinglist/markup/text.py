@@ -55,7 +55,10 @@ class Text:
     @property
     def plain(self) -> str:
         """Unicode with `$math$`."""
-        return plain(self.nodes) if "<" in self.marked else _unescape(self.marked)
+        marked = self.marked
+        if "&" in marked:
+            return plain(self.nodes)
+        return TAG.sub("", marked.replace("<math>", "$").replace("</math>", "$")) if "<" in marked else marked
 
     def __bool__(self) -> bool:
         return bool(self.marked)
@@ -80,11 +83,11 @@ def tidy(string: str) -> str:
     """Composed Unicode on one line, singly spaced."""
     if len(string) > limits.FIELD_CHARS:
         raise InputError(f"a field is longer than {limits.FIELD_CHARS:,} characters")
-    if not string.isascii():
-        string = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", string))
-    elif "  " not in string and string.isprintable():
-        return string.strip()
-    return " ".join(string.split())
+    if string.isalpha() and string.isascii():
+        return string
+    if "  " in string or not string.isprintable():
+        string = " ".join(_SURROGATE.sub("\ufffd", string).split())
+    return unicodedata.normalize("NFC", string).strip()
 
 
 def check_depth(depth: int) -> None:

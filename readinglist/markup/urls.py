@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from readinglist.markup.text import Node, Span
 
-_FORGE = r"(?:github\. ?com|gitlab\. ?com|bitbucket\. ?org|huggingface\. ?co|anonymous\. ?4open\. ?science)"
+_FORGE = r"(?:github\.[ ]?com|gitlab\.[ ]?com|bitbucket\.[ ]?org|huggingface\.[ ]?co|anonymous\.[ ]?4open\.[ ]?science)"
 _START = re.compile(
     rf"""(?:https?(?:\ ?:\ ?/\ ?/\ ?|:/(?=\w)|//)
           (?P<host>(?:www\.\ ?)?{_FORGE}(?![\w-]|\.\w) | [\w-]{{1,63}}\.\ ?github\.\ ?io\b
-                  | (?:[\w.:%-]{{1,200}}@)?[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{0,20}}(?::\d{{1,5}})? | \[[0-9a-f:.]+\](?::\d{{1,5}})?)
+                  | (?:[\w.:%-]{{1,200}}@)?[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{0,20}}(?::\d{{1,5}})?
+                  | \[[0-9a-f:.]+\](?::\d{{1,5}})?)
         | (?<![\w.@/-])(?P<bare>(?:www\.)?{_FORGE}(?=/\ ?\w) | [\w-]{{1,63}}\.github\.io\b
                                | www\.[\w-]{{1,63}}(?:\.[a-z]{{2,63}}){{1,3}}\b))""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
+_SLASH_OF_URL = re.compile(r"/(?: ?/|(?<=:/)|(?i:(?<=com/)|(?<=org/)|(?<=co/)|(?<=science/)))")
 _PATH = re.compile(
     r"(?:(?![,;]https?:)[\w\-.~:/?#@!&+,;=%*À-ɏЀ-ӿ]|(?<=\w)['$](?=\w)|\\{1,2}[_%#&~](?:\{\})?|\([\w\-.,%:]{0,200}\))*",
     re.ASCII,
@@ -36,7 +38,7 @@ class FoundUrl(NamedTuple):
 
 def may_hold_url(text: str) -> bool:
     """A quick test, since most fields hold none and the full pattern is slow."""
-    return ("/" in text and (":" in text or "." in text)) or ".io" in text or "www." in text
+    return ("/" in text and bool(_SLASH_OF_URL.search(text))) or ".io" in text or "www." in text
 
 
 def find_urls(text: str) -> Iterator[FoundUrl]:

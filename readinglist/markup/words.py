@@ -12,6 +12,8 @@ STOPWORDS = frozenset(
 )
 
 _COMMAND = re.compile(r"\\[A-Za-z]+")
+_TYPOGRAPHY = re.compile("[\u2010-\u2027×→]")
+_FOREIGN = re.compile(r"[^\0-\x7f]+")
 _MARKS = re.compile("[\u0300-\u036f\u00ad]")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _ASCII_GAPS = bytes(code if chr(code).isalnum() else 32 for code in range(128)) + b" " * 128
@@ -23,12 +25,18 @@ def fold(text: str) -> str:
     """Lower case with no accents."""
     if text.isascii():
         return text.lower()
-    return _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_STROKES)
+    return _FOREIGN.sub(_folded, text).lower()
+
+
+def _folded(run: re.Match[str]) -> str:
+    return _MARKS.sub("", unicodedata.normalize("NFKD", run[0])).casefold().translate(_STROKES)
 
 
 def words(text: str) -> list[str]:
     """Folded words, without TeX's commands. Each Chinese or Japanese character is a word."""
-    text = fold(_COMMAND.sub(" ", text) if "\\" in text else text)
+    text = _COMMAND.sub(" ", text) if "\\" in text else text
+    # Most texts are ASCII but for a few typographic marks, and ASCII is ten times quicker to split.
+    text = fold(text if text.isascii() else _TYPOGRAPHY.sub(" ", text))
     return text.encode().translate(_ASCII_GAPS).decode().split() if text.isascii() else _WORD.findall(text)
 
 

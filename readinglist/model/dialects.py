@@ -47,4 +47,11 @@ RIS_FIELDS = {
     "IS": "number", "ET": "edition", "PB": "publisher", "CY": "address", "LA": "language", "AB": "abstract",
 }  # fmt: skip
 # RIS has no tags for these, so they travel as notes such as `N1  - Code: https://...`.
-RIS_NOTES = {"Note": "note", "arXiv": "arxiv", "OpenReview": "openreview", "Code": "code", "Dataset": "dataset", "Website": "website"}  # fmt: skip
+RIS_NOTES = {
+    "Note": "note",
+    "arXiv": "arxiv",
+    "OpenReview": "openreview",
+    "Code": "code",
+    "Dataset": "dataset",
+    "Website": "website",
+}

@@ -57,6 +57,11 @@ class Entry(NamedTuple):
         return venues.is_preprint_server(self.venue.plain) if self.venue else bool(self.identifiers.arxiv)
 
     @property
+    def is_published(self) -> bool:
+        """Whether a record, and not only a dump's header, says that it appeared somewhere."""
+        return bool(self.venue) and not self.is_preprint and not self.unmatched
+
+    @property
     def paper_url(self) -> str:
         """The best page to send a reader to, if any is known."""
         others = (link.url for link in self.links if link.kind == "paper")
@@ -78,6 +83,10 @@ class Entry(NamedTuple):
         """Venue and year for display, such as `NeurIPS 2025`."""
         venue = "arXiv" if self.is_preprint and self.identifiers.arxiv else venues.short_name(self.venue.plain)
         return venue if not self.year or str(self.year) in venue else f"{venue} {self.year}".strip()
+
+    def key_for(self, name: str) -> str:
+        """The ID or alias that `name` spells, or the ID if `name` is an identifier such as a DOI."""
+        return next((own for own in self.names if own.lower() == name.lower()), self.id)
 
     def field(self, name: str) -> str:
         return self.fields.get(name, NO_TEXT).plain

@@ -5,7 +5,12 @@ import re
 MONTHS = "january february march april may june july august september october november december".split()
 
 # BibLaTeX's names for fields that BibTeX also has.
-BIBTEX_NAMES = {"journaltitle": "journal", "location": "address", "eprinttype": "archiveprefix", "eprintclass": "primaryclass"}  # fmt: skip
+BIBTEX_NAMES = {
+    "journaltitle": "journal",
+    "location": "address",
+    "eprinttype": "archiveprefix",
+    "eprintclass": "primaryclass",
+}
 
 # Marks a rejected, withdrawn or undecided submission, which has no venue, and says where it was sent.
 SUBMITTED_TO = "submitted-to"
@@ -16,13 +21,21 @@ LINK_FIELDS = {"code": "code", "data": "dataset", "project": "website"}
 # Fields that are the owner's business, and are exported only on request.
 PRIVATE = frozenset("annote annotation comment comments review file owner groups mendeley-groups notes".split())
 
+# Fields that a `crossref` parent keeps to itself.
+NOT_INHERITED = frozenset(
+    """crossref xref ids key label title subtitle shorttitle sorttitle sortkey indextitle indexsorttitle
+    shorthand options abstract doi annotation annote related""".split()
+)
+
 # Fields that common styles print, or that biber hands to LaTeX.
 PRINTED = frozenset(
-    """title booktitle journal howpublished school institution organization publisher address series volume number
-    chapter pages edition type note addendum subtitle shorttitle titleaddon eventtitle venue version isbn issn
-    abstract annote annotation key label language library issue eid year month""".split()
+    """title booktitle journal howpublished school institution organization publisher address series volume
+    number chapter pages edition type note addendum subtitle shorttitle titleaddon eventtitle venue version
+    isbn issn abstract annote annotation key label language library issue eid year month""".split()
 )
-_VERBATIM = frozenset("url doi eprint file pdf date urldate eventdate origdate crossref xref xdata entryset related ids".split())
+_VERBATIM = frozenset(
+    "url doi eprint file pdf date urldate eventdate origdate crossref xref xdata entryset related ids".split()
+)
 
 _VENUE_FIELDS = (
     {"article": "journal", "periodical": "journal"}
@@ -47,6 +60,11 @@ def month_number(written: str) -> int | None:
     if written.isascii() and written.isdigit():
         return int(written) if len(written) < 3 and 1 <= int(written) <= 12 else None
     return next((n for n, name in enumerate(MONTHS, 1) if len(written) > 2 and name.startswith(written)), None)
+
+
+def split_tags(keywords: str) -> tuple[str, ...]:
+    tags = (tag.strip() for tag in keywords.split(";" if ";" in keywords else ","))
+    return tuple(dict.fromkeys(filter(None, tags)))
 
 
 def field_name(label: str) -> str:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 _ARXIV_ID = r"(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]{2,10}(?:\.[a-z]{2})?/\d{7})(?:v\d+)?(?!\d)"
-_ARXIV_MENTION = rf"(?:arxiv\.org/+(?:abs|pdf|html)/|arxiv[:. ] ?|^abs/|alphaxiv\.org/abs/|huggingface\.co/papers/){_ARXIV_ID}"
+_ARXIV_MENTION = (
+    rf"(?:arxiv\.org/+(?:abs|pdf|html)/|arxiv[:. ] ?|^abs/|alphaxiv\.org/abs/|huggingface\.co/papers/){_ARXIV_ID}"
+)
 _DOI = r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi: ?)?(10\.\d{4,9}/\S+)"
 _OPENREVIEW = r"openreview\.net/(?:forum|pdf)\?(?:\S{0,80}&)?id=([\w-]+)"
 

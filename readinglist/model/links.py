@@ -92,7 +92,8 @@ def merge_links(*groups: Iterable[Link]) -> tuple[Link, ...]:
     links = [link for group in groups for link in group]
     if len(links) < 2:
         return tuple(links)
-    merged, seen = [], set()
+    merged = []
+    seen: set[str] = set()
     for link in links:
         if link_key(link.url) not in seen:
             merged.append(link)

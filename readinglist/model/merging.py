@@ -3,25 +3,25 @@
 from collections.abc import Collection
 from typing import Any
 
-from readinglist.model.entry import FACTS, USER, Entry
+from readinglist.markup.text import NO_TEXT
+from readinglist.model.entry import FACTS, USER, Earlier, Entry
 from readinglist.model.links import merge_links
+from readinglist.model.venues import type_at
 
 # These describe one publication of a work. They mislead when copied to another, such as its preprint.
 PUBLICATION = ("type", "venue", "year")
-_PUBLICATION_FIELDS = ("volume", "number", "pages", "publisher", "month", "date", "series", "address", "editors")
+PUBLICATION_FIELDS = ("volume", "number", "pages", "publisher", "month", "date", "series", "address", "editors")
 
 
 def absorb(entry: Entry, other: Entry, prefer: Collection[str] = ()) -> Entry:
     """Fill the entry's gaps from `other`, and take the facts named in `prefer` even where it has them."""
     stated, prefer, skip = set(entry.stated()), set(prefer), set(entry.edited)
     if entry.unmatched and other.identified:
-        prefer |= {"title", *([] if other.is_preprint else PUBLICATION)}
-    if other.is_preprint and entry.venue and not entry.is_preprint:
-        skip |= {*PUBLICATION, *_PUBLICATION_FIELDS} - prefer
-    elif not entry.venue and other.venue and not other.is_preprint and not other.unmatched:
+        prefer |= {"title", "authors"}
+    if other.is_published and (entry.unmatched or not entry.venue):
         prefer |= set(PUBLICATION)
-    elif entry.is_preprint and not other.is_preprint and "venue" not in prefer:
-        skip |= {"type", *_PUBLICATION_FIELDS}
+    elif entry.venue and entry.is_preprint != other.is_preprint and "venue" not in prefer:
+        skip |= {"type", *PUBLICATION_FIELDS} - prefer
 
     changes: dict[str, Any] = {}
     for name in other.stated():
@@ -43,6 +43,8 @@ def absorb(entry: Entry, other: Entry, prefer: Collection[str] = ()) -> Entry:
     for source, facts in other.sources.items():
         if given := [fact for fact in facts if fact in changes]:
             merged = merged.credited(source, given)
+    if entry.unmatched and other.identified and entry.venue and not other.is_published and "type" not in entry.edited:
+        merged = merged._replace(type=type_at(entry.venue.plain))  # the dump's venue stands
     return merged._replace(
         unmatched=entry.unmatched and not other.identified,
         preamble=entry.preamble or other.preamble,
@@ -57,8 +59,14 @@ def merge(kept: Entry, dropped: Entry, prefer: Collection[str] = ()) -> Entry:
     return merged.credited(USER, [n for n in edits if value_of(merged, n) == value_of(dropped, n)])._replace(
         aliases=kept.aliases + dropped.names,
         rejected=tuple(dict.fromkeys(kept.rejected + dropped.rejected)),
-        history=kept.history + tuple(earlier._replace(merged=True) for earlier in dropped.history),
+        history=kept.history + tuple(_handed_over(earlier, dropped, merged) for earlier in dropped.history),
     )
+
+
+def _handed_over(earlier: Earlier, dropped: Entry, merged: Entry) -> Earlier:
+    """History leaves out an abstract that its entry still has, which may no longer be so."""
+    abstract = earlier.entry.abstract or (dropped.abstract if dropped.abstract != merged.abstract else NO_TEXT)
+    return Earlier(earlier.entry._replace(abstract=abstract), earlier.work, merged=True)
 
 
 def value_of(entry: Entry, name: str) -> Any:

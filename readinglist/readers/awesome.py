@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 from urllib.parse import unquote
 
 from readinglist.markup.prose import parse_prose
@@ -17,13 +18,19 @@ from readinglist.problems import Problem, warning
 from readinglist.readers.mdunits import Piece, Unit, units
 from readinglist.readers.record import Record, record_at
 
+_MOST_DETAILS = 8  # paragraphs and bullets under a heading that is a title
 _PAPER_LABEL = r"(?:paper|pdf|arxiv|abs|preprint|openreview|doi|论文)"
 _GENERIC = re.compile(
     rf"(?i)(?:[\W\d_]|{_PAPER_LABEL}|links?|here|code|github|official|project|page|website|html|web|bib(?:tex)?|slides"
     r"|video|blog|demo|data(?:set)?|model|url|read|full|text|download|v(?=\d))*+|https?://.*"
 )
-_VENUE_NAMES = "|".join([*venues.FULL_NAMES, *"NIPS NAACL EACL COLING KDD SIGIR WWW ICRA IROS TACL TPAMI MLSys ICASSP".split()])
-_VENUE = re.compile(rf"(?<![A-Za-z])({_VENUE_NAMES})(?![A-Za-z])(?:[ _'’,-]{{0,2}}((?:19|20)?\d\d)(?!\d))?(?:[ _-]{{1,2}}\(?((?i:findings|workshop)))?")
+_VENUE_NAMES = "|".join(
+    [*venues.FULL_NAMES, *"NIPS NAACL EACL COLING KDD SIGIR WWW ICRA IROS TACL TPAMI MLSys ICASSP".split()]
+)
+_VENUE = re.compile(
+    rf"(?<![A-Za-z])({_VENUE_NAMES})(?![A-Za-z])(?:[ _'’,-]{{0,2}}((?:19|20)?\d\d)(?!\d))?"
+    r"(?:[ _-]{1,2}\(?((?i:findings|workshop)))?"
+)
 _YEAR = re.compile(r"(?<![\d.\w])((?:19|20)\d\d)(?![\d\w]|\.\d{3})|(?<=[a-zA-Z])['’](\d\d)\b")
 _LEADING_TAG = re.compile(r"^(?:[^\w$\[(\"“'#\\]|\[[^][]{0,40}\]|\([^()]{0,25}\d[^()]{0,10}\)|\d{4}[./-]\d\d\S*)+")
 _PERSON = re.compile(r"(?:(?:[^\W\da-z_][\w.'’-]*|\(\w+\)|van|von|de|der|den|di|da|del|la|le|bin|al)(?: |$)){1,5}")
@@ -35,19 +42,23 @@ def recognises(text: str) -> bool:
         return False
     prose = re.sub(r"(?ms)^```.*?^```", "", text)
     starts = re.findall(r"(?m)^[ \t]*([-*+|]|\d+[.)]|#|\*\*|\[|<)?(.*)", prose)
-    marked = sum(bool(mark) and bool(re.search(r"\]\(|https?://|href=", rest)) and len(rest) < 700 for mark, rest in starts)
+    marked = sum(
+        bool(mark) and bool(re.search(r"\]\(|https?://|href=", rest)) and len(rest) < 700 for mark, rest in starts
+    )
     long_lines = sum(len(rest) > 400 and "](" not in rest and not rest.startswith(">") for _, rest in starts)
     is_bib = re.search(r"(?m)^@\w+\s*[{(]", prose)
-    return marked > long_lines and not (is_bib and marked < 5) and bool(re.search(r"(?m)^ *(?:[-*+|#<]|\d+[.)] )", prose))
+    return (
+        marked > long_lines and not (is_bib and marked < 5) and bool(re.search(r"(?m)^ *(?:[-*+|#<]|\d+[.)] )", prose))
+    )
 
 
 def read(text: str) -> Iterator[Record | Problem]:
     headings: dict[int, str] = {}
     found = units(text)
     titles = [unit for unit in found if unit.level == 1]
-    for unit, following in zip(found, [*found[1:], None], strict=True):
+    for number, unit in enumerate(found, 1):
         if unit.kind == "heading":
-            _adopt_details(unit, following)
+            _adopt_details(unit, found[number : number + _MOST_DETAILS + 1])
         if unit.kind == "heading" and not any(map(_is_paper_link, unit.pieces)):
             headings = {level: title for level, title in headings.items() if level < unit.level}
             headings |= {} if [unit] == titles else {unit.level: unit.text.strip(" :")}
@@ -58,13 +69,20 @@ def read(text: str) -> Iterator[Record | Problem]:
             yield result._replace(section=section) if isinstance(result, Record) else result
 
 
-def _adopt_details(heading: Unit, following: Unit | None) -> None:
+def _adopt_details(heading: Unit, following: list[Unit]) -> None:
     """A heading is a paper's title when what follows links a paper but names none."""
-    is_untitled = following and following.kind != "heading" and not _title(following.pieces, emphasised_only=True)
-    if following and is_untitled and len(heading.text.split()) > 3 and any(map(_is_paper_link, following.pieces)):
-        if not _title(following.pieces) or _authors(following.pieces, ""):
-            heading.pieces = [Piece(heading.text, style="strong"), Piece(), *following.pieces]
-            following.pieces = []
+    details = list(takewhile(lambda unit: unit.kind != "heading", following))
+    pieces = [piece for unit in details for piece in _all_pieces(unit)]
+    linking = [unit for unit in details if any(map(_is_paper_link, _all_pieces(unit)))]
+    is_title = len(heading.text.split()) > 3 and len(linking) == 1 and len(details) <= _MOST_DETAILS
+    if any(map(_is_paper_link, heading.pieces)) and not linking:
+        heading.pieces += pieces
+    elif is_title and not _title(linking[0].pieces, emphasised_only=True) and not _holds_paper(linking[0]):
+        heading.pieces = [Piece(heading.text, style="strong"), Piece(), *pieces]
+    else:
+        return
+    for unit in details:
+        unit.pieces, unit.children = [], []
 
 
 def _read_unit(unit: Unit) -> Iterator[Record | Problem]:
@@ -75,9 +93,9 @@ def _read_unit(unit: Unit) -> Iterator[Record | Problem]:
     if len({piece.url for piece in named}) > 1:
         for piece in named:
             yield record_at(unit.line, partial(_to_entry, [piece]))
-    elif any(_is_paper_link(piece) and (unit.kind != "paragraph" or _leads(pieces)) for piece in pieces):
-        yield record_at(unit.line, partial(_to_entry, pieces))
-    elif unit.kind != "paragraph" and _is_citation(pieces):
+    elif any(_is_paper_link(piece) and (unit.kind != "paragraph" or _leads(pieces)) for piece in pieces) or (
+        unit.kind != "paragraph" and _is_citation(pieces)
+    ):
         yield record_at(unit.line, partial(_to_entry, pieces))
     elif any(map(_is_paper_link, pieces)):
         yield warning(f'passed over "{opening(unit.text, 50)}": a paper link in running text', line=unit.line)
@@ -92,7 +110,9 @@ def _all_pieces(unit: Unit) -> list[Piece]:
 
 
 def _holds_paper(unit: Unit) -> bool:
-    is_labelled_detail = re.match(r"(?i)(?:paper|pdf|arxiv|link|url|code|dataset|data|env|task|project|keyword)s?\b\W*:", unit.text)
+    is_labelled_detail = re.match(
+        r"(?i)(?:paper|pdf|arxiv|link|url|code|dataset|data|env|task|project|keyword)s?\b\W*:", unit.text
+    )
     has_link = any(map(_is_paper_link, _all_pieces(unit)))
     return (has_link and bool(_title(unit.pieces)) and not is_labelled_detail) or any(map(_holds_paper, unit.children))
 
@@ -143,7 +163,9 @@ def _title(pieces: list[Piece], emphasised_only: bool = False) -> str:
 
 def _leading_title(text: str) -> str:
     """In `Title (2015), A. Author` or `A. Author, B. Author. Title. Venue`, the title."""
-    clauses = re.split(r" ?\((?:19|20)\d\d\)[,.:]?|(?<=[\w)]{2})\. (?=[A-Z\[(]|$)| [-–—|] |, (?=\w+ et al|[A-Z]\. )", _clean(text))
+    clauses = re.split(
+        r" ?\((?:19|20)\d\d\)[,.:]?|(?<=[\w)]{2})\. (?=[A-Z\[(]|$)| [-–—|] |, (?=\w+ et al|[A-Z]\. )", _clean(text)
+    )
     clauses = [re.split(rf"[,.(] ?(?:in )?(?:{_VENUE_NAMES}|arXiv)\b", clause)[0] for clause in clauses]
     return next((clause for clause in clauses if _clean(clause) and len(_people(clause)) < 2), "")
 

@@ -8,7 +8,7 @@ from readinglist.markup.tex import match_braces, parse_tex
 from readinglist.markup.text import Text, tidy
 from readinglist.markup.urls import unescape_url
 from readinglist.model.entry import Entry
-from readinglist.model.fields import BIBTEX_NAMES, field_name, is_verbatim
+from readinglist.model.fields import BIBTEX_NAMES, NOT_INHERITED, field_name, is_verbatim
 from readinglist.model.names import ET_AL, Name, name_from_parts, parse_names, person
 from readinglist.problems import Problem, warning
 from readinglist.readers.bibsyntax import Preamble, RawEntry, blocks
@@ -16,7 +16,6 @@ from readinglist.readers.record import Record, build_entry, record_at
 
 _NAME_TOKEN = re.compile(r"\\[A-Za-z]{1,2} +|\\.|[{,~ ]", re.DOTALL)
 _SAME_FIELD = BIBTEX_NAMES | {"date": "year"}
-_NOT_INHERITED = frozenset("crossref xref ids key label title subtitle shorttitle sorttitle sortkey indextitle indexsorttitle shorthand options abstract doi annotation annote related".split())  # fmt: skip
 
 
 def recognises(text: str) -> bool:
@@ -65,7 +64,7 @@ def _with_inherited(entry: RawEntry, by_key: dict[str, RawEntry], generations: i
 
 
 def _inherited(parent: RawEntry, child: RawEntry) -> dict[str, str]:
-    values = {name: value for name, value in parent.values.items() if name not in _NOT_INHERITED}
+    values = {name: value for name, value in parent.values.items() if name not in NOT_INHERITED}
     if "title" in parent.values:
         is_part = child.type.startswith("in") or child.type == "conference"
         target = "journal" if child.type == "article" else "booktitle" if is_part else "title"

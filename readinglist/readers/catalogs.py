@@ -1,4 +1,4 @@
-"""The JSON records of conference catalogs: ML Anthology, OpenReview, conference sites, Paper Copilot, and plain ones."""
+"""The JSON records of catalogs: ML Anthology, OpenReview, conference sites, Paper Copilot, and plain ones."""
 
 import html
 import re
@@ -19,11 +19,17 @@ from readinglist.readers.values import Json, child, first, names, string
 
 _NOT_ACCEPTED = re.compile(r"(?i)reject|withdr|submitted|submission|under.review|^active$|pending")
 _PLAIN_KEYS = {
-    "year": ("year", "publication_year"), "date": ("date", "published"), "url": ("url", "link", "paper_url"),
-    "arxiv": ("arxiv_id", "arxiv"), "openreview": ("openreview", "openreview_id"), "code": ("code_url", "code", "github"),
-    "venue": ("venue", "booktitle", "journal", "conference"), "keywords": ("keywords", "tags"),
-    "title": ("title",), "abstract": ("abstract", "summary"),
-}  # fmt: skip
+    "year": ("year", "publication_year"),
+    "date": ("date", "published"),
+    "url": ("url", "link", "paper_url"),
+    "arxiv": ("arxiv_id", "arxiv"),
+    "openreview": ("openreview", "openreview_id"),
+    "code": ("code_url", "code", "github"),
+    "venue": ("venue", "booktitle", "journal", "conference"),
+    "keywords": ("keywords", "tags"),
+    "title": ("title",),
+    "abstract": ("abstract", "summary"),
+}
 
 
 def paper(

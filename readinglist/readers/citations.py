@@ -22,7 +22,10 @@ _COMMAND = re.compile(r"\\([A-Za-z@]+)\*?")
 _NOTES = re.compile(r"(?:\s*(?:\[(?:[^][{}]|\{[^{}]*\}){0,500}\]|\([^()]{0,200}\)|<[^<>]{0,200}>))*\s*")
 _GROUP = re.compile(r"\{([^{}]*)\}")
 _INPUTS = ("input", "include", "subfile", "@input", "InputIfFileExists", "import", "subimport")
-_NOT_CITING = re.compile(r"citestyle|citetext|citereset|citeindex|citename|citedash|citeform|citeleft|citeright|citepunct|^(?:new|renew|Declare|At|set|bib|ex|so|re|eli|mk)|cite(?:setup|font|delim)", re.IGNORECASE)  # fmt: skip
+_NOT_CITING = re.compile(
+    r"(?i)cite(?:style|text|reset|index|name|dash|form|left|right|punct|setup|font|delim)"
+    r"|^(?:new|renew|declare|at|set|bib|mk)"
+)
 _PANDOC_NOT_READ = re.compile(r"(?ms)^(```|~~~).*?(?:^\1|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)|https?://\S+|\]\([^()\s]*\)")
 _PANDOC_KEY = re.compile(r"(?<![\w\\])@(?:\{([^{}\s]+)\}|(\*|\w+(?:[:.#$%&+?<>~/-]\w+)*))")
 _PANDOC_LABELS = re.compile(r"(?i)(?:fig|tbl|sec|eq|lst|thm)[:-]")  # cross-references of pandoc-crossref and Quarto
@@ -81,7 +84,11 @@ def _in_tex(path: Path, root: Path, seen: set[Path]) -> Iterator[Found]:
             return
         if name in _INPUTS:
             yield from _in_input(source, command, (root, path.parent), seen)
-        elif name in ("citation", "abx@aux@cite") or ("cite" in name.lower() and not _NOT_CITING.search(name)) or "cquote" in name:
+        elif (
+            name in ("citation", "abx@aux@cite")
+            or ("cite" in name.lower() and not _NOT_CITING.search(name))
+            or "cquote" in name
+        ):
             groups = _groups(text, command.end())
             is_multiple = name.endswith("cites")
             # \volcite{3}{key} and \abx@aux@cite{0}{key} put something else first.

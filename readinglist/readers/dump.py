@@ -18,7 +18,6 @@ from readinglist.readers import dumplayout as layout
 from readinglist.readers.record import Record, record_at
 
 _RULE = re.compile(r"[-=*_~#— ]{3,}")
-_OTHER_FORMAT = re.compile(r"(?i)\s*(?:<[?!]?[a-z]|\\documentclass|\{\\rtf|#!/)")
 _ROLES = {"标题": "title", "题目": "title", "摘要": "abstract", "作者": "author", "authors": "author"}
 
 
@@ -56,8 +55,6 @@ class _Paper:
 
 
 def read(text: str) -> Iterator[Record | Problem]:
-    if _OTHER_FORMAT.match(text):
-        raise InputError("not a format that holds papers (dump, BibTeX, RIS, JSON, CSV or a Markdown list)")
     for paper in _papers(list(_blocks(text))):
         yield record_at(paper.line, paper.entry)
 

@@ -10,7 +10,10 @@ _LIST_WORDS = re.compile(
     r"(?i)\b(?:accepted|papers?|lists?|abstracts?|posters?|orals?|spotlights?|main|track|submissions?|reading|dump"
     r"|part|page|selected|all|from|at|of|for|in|the|and|conference|proceedings)\b|[\u3000-\u9fff\uff00-\uffef]|[\W\d_]"
 )
-NUMBERING = re.compile(r"(?:#+ *)?(?:(?:Paper|No\.) *#?(\d{1,5})[.:)]?|\[(\d{1,5})\]|\(?(\d{1,5})(?:[.)](?!\d)|、)|#(\d{1,5}))(?:\s+|$|(?<=、))")
+NUMBERING = re.compile(
+    r"(?:#+ *)?(?:(?:Paper|No\.) *#?(\d{1,5})[.:)]?|\[(\d{1,5})\]|\(?(\d{1,5})(?:[.)](?!\d)|、)|#(\d{1,5}))"
+    r"(?:\s+|$|(?<=、))"
+)
 LABEL = re.compile(r"(?i)[*_#\s]*(title|abstract|authors?|标题|题目|摘要|作者)[*_]*\s*(?:[:：—]|\.(?= )|$)[*_]*\s*")
 _AFTERTHOUGHT = re.compile(
     r"""(?ix)\W*(?:(?:our|the|all|full|source|official)\ +)*
@@ -39,7 +42,12 @@ def parse_header(line: str) -> tuple[str, int | None] | None:
         return ("", year) if says_list and len(re.findall("[\u4e00-\u9fff]", line)) < 12 else None
     venue = venues.short_name(left[0])
     is_known = venue in venues.FULL_NAMES
-    if len(left) <= 3 and (is_known or re.fullmatch(r"[A-Z]\w*[A-Z]\w*", venue)) and year and (len(left) == 1 or says_list):
+    if (
+        len(left) <= 3
+        and (is_known or re.fullmatch(r"[A-Z]\w*[A-Z]\w*", venue))
+        and year
+        and (len(left) == 1 or says_list)
+    ):
         is_track = {word.lower() for word in left[1:]} & {"workshop", "findings", "mm"}
         return " ".join([venue, *left[1:]]) if is_track else venue, year
     if is_known and says_list and len(left) == 1:
@@ -57,7 +65,7 @@ def is_title(text: str) -> bool:
         return False
     if text.endswith((":", ",", ";", "。")) or re.match(r"[-•+]|\* ", text) or _AFTERTHOUGHT.match(text):
         return False
-    return is_title_case(text) or not (text.rstrip("*_\"”)").endswith(".") or ". " in text or text.split()[0].islower())
+    return is_title_case(text) or not (text.rstrip('*_"”)').endswith(".") or ". " in text or text.split()[0].islower())
 
 
 def is_title_case(text: str) -> bool:

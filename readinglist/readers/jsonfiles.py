@@ -59,7 +59,11 @@ def _lines(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def _cause(error: Exception) -> str:
-    return "JSON is nested too deeply" if isinstance(error, RecursionError) else f"broken JSON: {getattr(error, 'msg', error)}"
+    return (
+        "JSON is nested too deeply"
+        if isinstance(error, RecursionError)
+        else f"broken JSON: {getattr(error, 'msg', error)}"
+    )
 
 
 class _Document:

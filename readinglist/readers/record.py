@@ -8,7 +8,7 @@ from readinglist.markup.text import NO_TEXT, Text
 from readinglist.markup.urls import may_hold_url
 from readinglist.model import identifiers
 from readinglist.model.entry import Entry
-from readinglist.model.fields import BIBTEX_NAMES, LINK_FIELDS, MONTHS, month_number, venue_field
+from readinglist.model.fields import BIBTEX_NAMES, LINK_FIELDS, MONTHS, month_number, split_tags, venue_field
 from readinglist.model.identifiers import Identifiers, identifiers_in
 from readinglist.model.links import Link, canonical, is_web_url, kind_of, links_in, merge_links
 from readinglist.model.names import Name
@@ -85,11 +85,6 @@ def with_venue(entry_type: str, fields: Fields) -> Fields:
     venue = fields.get("venue")
     others = {name: value for name, value in fields.items() if name != "venue"}
     return others | {venue_field(entry_type): venue} if venue else others
-
-
-def split_tags(keywords: str) -> tuple[str, ...]:
-    tags = (tag.strip() for tag in keywords.split(";" if ";" in keywords else ","))
-    return tuple(dict.fromkeys(filter(None, tags)))
 
 
 def _take_links(rest: Fields) -> list[Link]:

@@ -59,9 +59,9 @@ def _to_entry(tags: Tags) -> Entry:
     tagged["venue"] = tagged["venue"] or take("JO", "BT", "C3") or (tagged["shortjournal"] * (entry_type == "article"))
     if entry_type in ("phdthesis", "techreport") and tagged["publisher"] and not tagged["venue"]:
         tagged["venue"] = tagged.pop("publisher")
-    tagged["keywords"] = "".join(f"{keyword};" for keyword in tags.pop("KW", ()))
     literal = {"doi": take("DO"), "url": take("UR"), "pages": "–".join(filter(None, (take("SP"), take("EP"))))}
     literal["issn" if entry_type == "article" else "isbn"] = take("SN")
+    literal["keywords"] = "".join(f"{parse_tagged(keyword)};" for keyword in tags.pop("KW", ()))
     literal |= _dates(take("PY"), take("DA"))
     for note in tags.pop("N1", ()):
         label, _, value = note.partition(": ")

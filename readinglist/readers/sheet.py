@@ -117,5 +117,7 @@ def _to_entry(cells: dict[str, str]) -> Entry:
         cells["item-type"] = written_type
     authors, editors = (parse_names(cells.pop(role, "")) for role in ("author", "editor"))
     cells["year"] = re.sub(r"^(\d)[,. ']?(\d{3})(?:[.,]0+)?$", r"\1\2", cells.get("year", ""))  # stored as a number
-    fields = {name: Text.literal(cell) if name in _LITERAL else parse_tagged(cell) for name, cell in cells.items() if cell}
+    fields = {
+        name: Text.literal(cell) if name in _LITERAL else parse_tagged(cell) for name, cell in cells.items() if cell
+    }
     return build_entry(key, entry_type, with_venue(entry_type, fields), authors, editors)

@@ -15,7 +15,10 @@ def string(value: Any) -> str:
 
 
 def first(item: Json, *keys: str) -> str:
-    return next(filter(None, (string(item.get(key)) for key in keys)), "")
+    for key in keys:
+        if (value := item.get(key)) and (text := value if isinstance(value, str) else string(value)):
+            return text
+    return ""
 
 
 def child(value: Any, *path: str) -> Json:

@@ -72,7 +72,8 @@ def _align(base: list[Record], ours: list[Record], theirs: list[Record]) -> list
             keys = [name.lower() for name in _names(record)] + [f" {f}" for f in record.get("fingerprints", ())]
             row = next((by_name[key] for key in keys if key in by_name and not by_name[key][side]), None)
             if row is None:
-                rows.append(row := [None, None, None])
+                row = [None, None, None]
+                rows.append(row)
             row[side] = record
             for key in keys:
                 by_name.setdefault(key, row)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import yaml
 
@@ -76,8 +77,8 @@ class ListEditor:
             end = document.line_end(document.end_of(node))
             splices.append((end, end, f"{' ' * document.column(start_of(node))}{key}: {quote(value)}\n"))
         document.apply(*splices)
-        changed = {key: value.strip()}
-        self._verify([Item(**item._asdict() | changed) if item.id in ids else item for item in self.list.items])
+        changed: dict[str, Any] = {key: value}
+        self._verify([item._replace(**changed) if item.id in ids else item for item in self.list.items])
 
     def rename(self, new_ids: Mapping[str, str]) -> None:
         nodes = [_id_node(item) for holder in self._holders() for item in _items_under(holder)]
@@ -134,7 +135,8 @@ class ListEditor:
 
     def _append(self, number: int, key: str, blocks: Sequence[Sequence[str]]) -> None:
         self._in_block_style(number, key)
-        self._document.apply(self._appended((self._holders() or [None])[number], key, blocks))
+        holders = self._holders()
+        self._document.apply(self._appended(holders[number] if holders else None, key, blocks))
 
     def _appended(self, holder: yaml.Node | None, key: str, blocks: Sequence[Sequence[str]]) -> Splice:
         document = self._document

@@ -1,5 +1,6 @@
 """Reading a list file, and saying everything that is wrong with it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
@@ -79,7 +80,7 @@ class _Parser:
             self.report(node, f'"{key}" must be a sequence, with "- " before each one')
         return []
 
-    def text(self, values: dict[str, yaml.Node], key: str) -> str:
+    def text(self, values: Mapping[str, yaml.Node], key: str) -> str:
         node = values.get(key)
         if node is not None and not isinstance(node, yaml.ScalarNode):
             self.report(node, f'"{key}" must be text; put it in quotes')

@@ -78,7 +78,7 @@ class Workspace:
         from readinglist.store.search import SearchIndex
 
         state = "".join(f"{stamp(path.stat())};" for path in self.list_paths())
-        return SearchIndex(self.library_path, self.track, state, self._readable_items)
+        return SearchIndex(self.library_path, self.track, state, self.readable_items)
 
     def standings(self) -> dict[str, Standing]:
         return standings.read_standings(self.links_path)
@@ -110,11 +110,14 @@ class Workspace:
     def read_lists(self) -> list[ReadingList]:
         return [self.read_list(path) for path in self.list_paths()]
 
-    def _readable_items(self) -> Iterator[Item]:
+    def readable_items(self) -> Iterator[Item]:
+        return (item for each in self.readable_lists() for item in each.items)
+
+    def readable_lists(self) -> Iterator[ReadingList]:
         """A broken list is for `lint` to report, and must not stop a search."""
         for path in self.list_paths():
             try:
-                yield from self.read_list(path).items
+                yield self.read_list(path)
             except InputError:
                 continue
 
@@ -126,6 +129,17 @@ class Workspace:
             change = Change(self)
             yield change
             atomic.commit(self.root, change.files())
+
+
+def files_in(folder: Path, passing_over: Path | None = None) -> Iterator[Path]:
+    """The files in a folder and below it, without hidden ones and editors' backups."""
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if path.name.startswith((".", "~$")) or path.name.endswith("~") or path == passing_over:
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from files_in(path, passing_over)
+        elif path.is_file():
+            yield path
 
 
 def lock(root: Path) -> AbstractContextManager[object]:
@@ -149,17 +163,18 @@ class Change:
     def standings(self) -> dict[str, Standing]:
         return self.workspace.standings()
 
-    def edit_list(self, path: Path, initial_text: str | None = None) -> "ListEditor":
-        """An editor for a list. With `initial_text`, the list is made if it does not exist."""
-        from readinglist.store.listedit import ListEditor
+    def edit_list(self, path: Path, title: str = "", description: str = "") -> "ListEditor":
+        """An editor for a list. With a `title`, the list is made if it does not exist."""
+        from readinglist.store.listedit import ListEditor, new_list_text
         from readinglist.store.listfile import read_list_text
         from readinglist.textfile import Decoded
 
         if path not in self._lists:
             file = self.workspace.label(path)
-            is_new = initial_text is not None and not path.exists()
+            is_new = bool(title) and not path.exists()
             original = Decoded("", "utf-8") if is_new else read_list_text(path, file)
-            self._lists[path] = ListEditor(original.text or initial_text or "", path.stem, file), original
+            text = new_list_text(title, description) if is_new else original.text
+            self._lists[path] = ListEditor(text, path.stem, file), original
         return self._lists[path][0]
 
     def files(self) -> dict[Path, Iterable[bytes]]:

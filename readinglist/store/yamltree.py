@@ -33,7 +33,7 @@ def _check_limits(text: str, file: str) -> None:
     opened: list[tuple[str | None, int]] = []
     nodes = 0
     for event in yaml.parse(text, Loader=_LOADER):
-        nodes += 1
+        nodes, line = nodes + 1, event.start_mark.line + 1 if event.start_mark else None
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, nodes))
             sizes[event.anchor] = limits.YAML_NODES  # an alias inside its own anchor never ends
@@ -45,9 +45,9 @@ def _check_limits(text: str, file: str) -> None:
         elif isinstance(event, yaml.ScalarEvent) and event.anchor:
             sizes[event.anchor] = len(event.value) // 20
         if len(opened) > limits.NESTING:
-            raise InputError(f"YAML is nested more than {limits.NESTING} deep", file, event.start_mark.line + 1)
+            raise InputError(f"YAML is nested more than {limits.NESTING} deep", file, line)
         if nodes > limits.YAML_NODES:
-            raise InputError(f"YAML expands to more than {limits.YAML_NODES:,} values", file, event.start_mark.line + 1)
+            raise InputError(f"YAML expands to more than {limits.YAML_NODES:,} values", file, line)
 
 
 def line_of(node: yaml.Node) -> int:

@@ -6,7 +6,13 @@ from readinglist.model.entry import Entry
 from readinglist.model.names import ET_AL
 
 _PARTS_OF_BOOKS = ("inbook", "incollection", "inreference")
-_TYPE_SYNONYMS = {"conference": "inproceedings", "report": "techreport", "thesis": "phdthesis", "online": "misc", "inbook": "incollection"}  # fmt: skip
+_TYPE_SYNONYMS = {
+    "conference": "inproceedings",
+    "report": "techreport",
+    "thesis": "phdthesis",
+    "online": "misc",
+    "inbook": "incollection",
+}
 
 
 def is_same_work(record: Entry, entry: Entry) -> bool:
@@ -16,7 +22,7 @@ def is_same_work(record: Entry, entry: Entry) -> bool:
     same_title = squash(record.title.plain) == squash(entry.title.plain)
     shared = record.identifiers.comparable().keys() & entry.identifiers.comparable().keys()
     if shared == {"arxiv"}:  # a conference paper and its journal version may share one preprint
-        return not (_is_published(record) and _is_published(entry)) or _kind(record) == _kind(entry)
+        return not (record.is_published and entry.is_published) or _kind(record) == _kind(entry)
     if shared:  # chapters often carry their book's DOI
         return same_title or not (record.type in _PARTS_OF_BOOKS or entry.type in _PARTS_OF_BOOKS)
     if not (same_title and record.title) or _kind(record) != _kind(entry) or _differ_in_detail(record, entry):
@@ -28,21 +34,26 @@ def is_same_work(record: Entry, entry: Entry) -> bool:
 
 
 def same_authors(one: Entry, other: Entry) -> bool:
-    first, second = (
-        [squash((name.surname.split() or [""])[-1]) for name in entry.authors if name != ET_AL] for entry in (one, other)
-    )
+    first, second = _surnames(one), _surnames(other)
     if ET_AL in one.authors + other.authors:
         length = min(len(first), len(second))
         return length > 0 and first[:length] == second[:length]
     return first == second
 
 
+def shared_authors(one: Entry, other: Entry) -> float:
+    """The share of the shorter author list that is in the longer."""
+    first, second = set(_surnames(one)), set(_surnames(other))
+    return len(first & second) / (min(len(first), len(second)) or 1)
+
+
+def _surnames(entry: Entry) -> list[str]:
+    """The last word of each, since sources disagree about where a family name starts."""
+    return [squash(name.surname.rpartition(" ")[2]) for name in entry.authors if name != ET_AL]
+
+
 def _kind(entry: Entry) -> str:
     return "misc" if entry.is_preprint else _TYPE_SYNONYMS.get(entry.type, entry.type)
-
-
-def _is_published(entry: Entry) -> bool:
-    return bool(entry.venue) and not entry.is_preprint and not entry.unmatched
 
 
 def _differ_in_detail(one: Entry, other: Entry) -> bool:

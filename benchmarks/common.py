@@ -1,0 +1,32 @@
+"""What the benchmarks share."""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+CORPUS = Path(os.environ.get("READINGLIST_TEST_DATA", Path(__file__).parents[2] / "shared")) / "corpus"
+COMMAND = str(Path(sys.executable).with_name("readinglist"))
+
+
+def catalog_path(year: int) -> Path:
+    return CORPUS / "catalogs" / f"mlanthology-neurips-{year}.json.gz"
+
+
+def papers_of(path: Path) -> list[dict[str, Any]]:
+    return list(json.loads(gzip.decompress(path.read_bytes()))["papers"])
+
+
+def run(folder: Path, *arguments: object, **variables: str) -> tuple[float, str]:
+    """Seconds and output of one command, with its own cache and no way out to the network."""
+    isolated = {"XDG_CACHE_HOME": str(folder / ".cache"), "READINGLIST_MIRROR": "http://127.0.0.1:1"}
+    environment = {name: value for name, value in os.environ.items() if "TOKEN" not in name} | isolated | variables
+    start = time.perf_counter()
+    done = subprocess.run([COMMAND, *map(str, arguments)], cwd=folder, env=environment, capture_output=True, text=True)
+    if done.returncode > 1:
+        sys.exit(done.stderr)
+    return time.perf_counter() - start, done.stdout

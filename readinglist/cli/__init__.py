@@ -1,0 +1,107 @@
+"""The command line: parse, call, print. A command's module is imported only when that command runs."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from readinglist import __version__
+
+FINDINGS, UNUSABLE_INPUT, COULD_NOT_TELL, INTERRUPTED = 1, 2, 3, 130
+
+# Name: where it lives, and what `--help` says of it.
+COMMANDS = {
+    "init": ("setup:init", "Make a workspace."),
+    "import": ("importing:import_", "Add papers from dumps, bibliographies or identifiers."),
+    "identify": ("identify:identify", "Find the papers behind bare abstracts."),
+    "search": ("search:search", "Search the library."),
+    "show": ("search:show", "Show one entry."),
+    "edit": ("entries:edit", "Change an entry."),
+    "rename": ("entries:rename", "Give an entry a new ID; the old one keeps working."),
+    "delete": ("entries:delete", "Delete an entry."),
+    "dedupe": ("entries:dedupe", "Find and merge duplicates."),
+    "list": ("lists:list_", "See and change reading lists."),
+    "export": ("export:export", "Write BibTeX, Markdown, HTML and other formats."),
+    "check": ("check:check", "Check that code links still work."),
+    "lint": ("setup:lint", "Report every problem of the workspace."),
+    "merge-driver": ("setup:merge_driver", ""),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name][0].split(":")
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+        return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from readinglist.problems import did_you_mean
+
+            ctx.fail(f"No such command {args[0]!r}{did_you_mean(args[0], COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items() if summary])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """The one place where failures become messages and exit codes."""
+        from readinglist.cli.terminal import tell
+        from readinglist.problems import InputError, Unreachable
+
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except InputError as error:
+            for problem in error.problems:
+                tell(problem)
+            ctx.exit(UNUSABLE_INPUT)
+        except Unreachable as failure:
+            tell(failure)
+            ctx.exit(COULD_NOT_TELL)
+        except BrokenPipeError:  # the reader has all that it wants
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as error:
+            tell(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+            ctx.exit(UNUSABLE_INPUT)
+        except KeyboardInterrupt:
+            tell("Interrupted.")
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(
+    "readinglist",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="\b\nExample:\n  readinglist init my-papers && cd my-papers\n"
+    "  readinglist import ~/dump.txt --list reading\n"
+    "  readinglist identify --catalog neurips-2025\n  readinglist export reading -o refs.bib",
+)
+@click.option(
+    "-C", "folder", metavar="DIR", help="The workspace. Default: $READINGLIST_HOME, or found upward from here."
+)
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def cli(folder: str | None) -> None:
+    """Curate reading lists, export BibTeX for LaTeX, and check papers' code links."""
+
+
+def main() -> None:
+    # Entries hold no cycles, and collecting among a library's millions of objects takes longer than reading them.
+    gc.set_threshold(200_000, 100, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    cli(prog_name="readinglist")

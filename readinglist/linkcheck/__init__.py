@@ -1,0 +1,1 @@
+"""Checking that the code behind a link is there."""

@@ -1,0 +1,85 @@
+"""Keeping verdicts, and putting new addresses in place of old ones."""
+
+import datetime
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from readinglist.identify.corpus import Corpus
+from readinglist.identify.matching import candidates_in, decide
+from readinglist.linkcheck.github import was_looked_at
+from readinglist.model.entry import Entry
+from readinglist.model.links import Link, canonical, is_web_url, kind_of, link_key
+from readinglist.model.verdicts import Result, Standing
+from readinglist.problems import Unreachable
+from readinglist.readers.values import child, first
+from readinglist.store.library import Library
+from readinglist.web import Client
+
+
+class Offer(NamedTuple):
+    """Something that could stand in for a dead link, if the user says so."""
+
+    url: str
+    source: str  # "wayback", or a catalog's name
+
+
+def record(standings: dict[str, Standing], results: Mapping[str, Result]) -> dict[str, Standing]:
+    """Update the standings whose verdict changed, and return what those were before."""
+    before: dict[str, Standing] = {}
+    for url, result in results.items():
+        old = standings.get(url)
+        is_blind = old is not None and old.result.verdict == "empty" and not was_looked_at(result)
+        is_same = old is not None and old.result._replace(reason="") == result._replace(reason="")
+        if result.verdict != "unknown" and not (is_blind or is_same):
+            standings[url] = Standing(result, datetime.date.today().isoformat())
+            before |= {url: old} if old else {}
+    return before
+
+
+def replace_links(library: Library, owners: Iterable[str], new_urls: Mapping[str, Offer]) -> int:
+    """Replace links in these entries. Each remembers its old address, which an import then passes over."""
+    replaced = 0
+    for entry in {entry.id: entry for entry in filter(None, map(library.named, owners))}.values():
+        mended = entry
+        for link in entry.all_links:
+            if offer := new_urls.get(link.url):
+                mended = _with_link_replaced(mended, link, canonical(offer.url)).credited(offer.source, ["links"])
+                replaced += 1
+        library.replace(entry, mended)
+    return replaced
+
+
+def _with_link_replaced(entry: Entry, old: Link, url: str) -> Entry:
+    same = [link for link in entry.links if link_key(link.url) in (link_key(old.url), link_key(url))] or [old]
+    was = dict.fromkeys(address for link in (old, *same) for address in (*link.was, link.url) if address != url)
+    kind = "code" if kind_of(url) == "code" else old.kind
+    links = [Link(url, kind, tuple(was)) if link == same[0] else link for link in entry.links if link not in same[1:]]
+    links += [Link(url, kind, tuple(was))] * (same[0] not in entry.links)
+    return entry._replace(links=tuple(links), url=url if link_key(entry.url) == link_key(old.url) else entry.url)
+
+
+def snapshot(client: Client, url: str) -> Offer | None:
+    """The Wayback Machine's copy. It sometimes finds one only for the address without its scheme."""
+    with suppress(Unreachable):
+        for address in (url, url.partition("://")[2]):
+            reply = client.get("https://archive.org/wayback/available", {"url": address}, tries=1)
+            closest = child(reply.object(), "archived_snapshots", "closest")
+            if closest.get("available") and first(closest, "status") == "200" and is_web_url(first(closest, "url")):
+                return Offer(
+                    first(closest, "url").replace("http://web.archive.org/", "https://web.archive.org/", 1), "wayback"
+                )
+            if reply.status != 200:
+                break
+    return None
+
+
+def catalog_links(entry: Entry, catalogs: Iterable[Corpus]) -> Iterator[Offer]:
+    """Code links that a catalog has for this paper and the entry has never had."""
+    known = {link_key(url) for link in entry.all_links for url in (link.url, *link.was)}
+    for corpus in catalogs:
+        proposal = decide(entry, candidates_in(corpus, entry))
+        for link in proposal.candidates[0].paper.all_links if proposal.outcome == "identified" else ():
+            if link.kind == "code" and link_key(link.url) not in known:
+                known.add(link_key(link.url))
+                yield Offer(link.url, corpus.name)

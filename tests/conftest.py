@@ -1,0 +1,96 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from readinglist import web
+from readinglist.cli import cli
+from tests.standin import StandIn
+from tests.support import copy_sample
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("READINGLIST_TEST_EXAMPLES", 150)),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("READINGLIST_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"skipped, which CI does not allow: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, tmp_path, monkeypatch):
+    """Each test has its own folder and cache, and a mirror at which nothing listens."""
+    for name in ("READINGLIST_HOME", "GITHUB_TOKEN", "GH_TOKEN", "OPENALEX_API_KEY", "OPENREVIEW_TOKEN", "VISUAL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("READINGLIST_MIRROR", "http://127.0.0.1:1")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def paced_standin(monkeypatch):
+    with StandIn() as standin:
+        monkeypatch.setenv("READINGLIST_MIRROR", standin.url)
+        yield standin
+
+
+@pytest.fixture
+def standin(paced_standin, monkeypatch):
+    """With no pauses between requests."""
+    monkeypatch.setattr(web, "PACES", {host: pace._replace(gap=0) for host, pace in web.PACES.items()})
+    monkeypatch.setattr(web, "USUAL_PACE", web.USUAL_PACE._replace(gap=0))
+    return paced_standin
+
+
+class Command:
+    """Runs `readinglist` in this process, and asserts its exit code."""
+
+    def __call__(self, *arguments, code=0, stdin=None):
+        result = CliRunner().invoke(cli, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    def json(self, *arguments, code=0):
+        return json.loads(self(*arguments, "--json", code=code).stdout)
+
+    def ids(self, *arguments):
+        return self("search", *arguments, "--ids").stdout.split()
+
+    def add(self, text, *arguments, name="input.txt", code=0):
+        """Import a file with this content."""
+        Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return self("import", name, *arguments, code=code)
+
+
+@pytest.fixture
+def bare():
+    """The command, with no workspace."""
+    return Command()
+
+
+@pytest.fixture
+def rl(bare):
+    """The command, in an empty workspace."""
+    bare("init")
+    return bare
+
+
+@pytest.fixture
+def sample(bare):
+    """The command, in a copy of the sample workspace."""
+    copy_sample(Path())
+    bare("init")
+    return bare

@@ -1,0 +1,138 @@
+import gzip
+import json
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from readinglist.model.links import link_key
+from tests.support import CATALOG_2025, ROOT, entries_of, library_of, real, snapshot
+
+SAMPLE = (ROOT / "seeds" / "exampleconf-2025.txt").read_text("utf-8")
+FIRST, _, _, SECOND, THIRD = SAMPLE.split("\n\n")[1:6]
+
+
+@pytest.mark.parametrize(
+    ("header", "venue", "year"),
+    [
+        ("NeurIPS 2025 论文列表", "NeurIPS", 2025),
+        ("2024年ICML论文列表", "ICML", 2024),
+        ("# Accepted papers of ICLR'26", "ICLR", 2026),
+        ("neurips2025", "NeurIPS", 2025),
+        ("International Conference on Machine Learning 2023", "ICML", 2023),
+        ("SIGCOMM 2022 paper list", "SIGCOMM", 2022),
+        ("论文列表", "", None),
+    ],
+)
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_headers(header, venue, year, gap):
+    (entry,) = entries_of(header + gap + FIRST)
+    assert (entry.venue.plain, entry.year, entry.title.plain) == (venue, year, "")
+
+
+def test_a_header_may_be_absent_or_recur():
+    entries = entries_of(f"{FIRST}\n\nICML 2024\n\n{SECOND}\n\n---\n\nICLR 2025\n\n{THIRD}")
+    assert [entry.where for entry in entries] == ["", "ICML 2024", "ICLR 2025"]
+
+
+def test_a_trailing_paragraph_belongs_to_the_abstract_before_it():
+    entries = entries_of(SAMPLE)
+    assert len(entries) == 6
+    assert [link.url for link in entries[1].links] == ["https://anonymous.4open.science/r/SteepAvg-0000"]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{title}\n{text}",
+        "{title}\n\n{text}",
+        "{n}. {title}\n{text}",
+        "[{n}] {title}\n\n{text}",
+        "Title: {title}\nAbstract: {text}",
+        "## {title}\n\nAbstract\n{text}",
+    ],
+)
+def test_title_lines_and_numbering(layout):
+    papers = [("Guarding Tides from Refusal", FIRST), ("Jailbreaks in rhyme", SECOND)]
+    entries = entries_of("\n\n".join(layout.format(n=n, title=t, text=x) for n, (t, x) in enumerate(papers, 1)))
+    assert [entry.title.plain for entry in entries] == [title for title, _ in papers]
+    assert [entry.abstract for entry in entries] == [entry.abstract for entry in entries_of(f"{FIRST}\n\n{SECOND}")]
+    assert not any(entry.identified for entry in entries)
+
+
+def test_titles_or_abstracts_one_a_line():
+    assert [e.title.plain for e in entries_of("Tides of the North\nMaps of the South")] == ["Tides of the North", "Maps of the South"]
+    assert len(entries_of(f"{FIRST}\n{SECOND}\n{THIRD}")) == 3
+
+
+def test_an_id_depends_on_the_text_alone():
+    pasted = textwrap.fill(FIRST, 60, break_long_words=False).replace("maritime ", "mari-\ntime ")
+    ids = [{entry.id for entry in library_of(text)} for text in (FIRST, pasted, f"ICML 2020\n\n{SECOND}\n\n{FIRST}")]
+    assert ids[0] == ids[1] < ids[2]
+    assert re.fullmatch(r"tideguard-[a-z0-9]{6}", *ids[0])
+    assert "maritime" in entries_of(pasted)[0].abstract.plain
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gbk"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, newline):
+    assert entries_of(SAMPLE.replace("\n", newline).encode(encoding)) == entries_of(SAMPLE)
+
+
+def test_importing_again_changes_nothing(rl):
+    rl.add(SAMPLE, "--list", "all")
+    before = snapshot()
+    assert "6 already there" in rl.add(SAMPLE, "--list", "all").stdout
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "the file is empty"),
+        (bytes(range(256)) * 4, "binary file"),
+        (b"%PDF-1.7 ...", "a PDF"),
+        (gzip.compress(SAMPLE.encode())[:200], "damaged gzip"),
+        (b"NeurIPS 2025\n", "no papers found"),
+        (b"<!DOCTYPE html><p>Hello", "not a format"),
+    ],
+)
+def test_unusable_files_get_one_line_and_change_nothing(rl, content, cause):
+    Path("good.txt").write_text(FIRST)
+    Path("bad.txt").write_bytes(content)
+    before = snapshot()
+    (line,) = rl("import", "good.txt", "bad.txt", "--list", "new", code=2).stderr.splitlines()
+    assert line.startswith("bad.txt: ") and cause in line
+    assert snapshot() == before
+
+
+def test_a_bare_import_takes_seeds_but_not_catalogs(sample):
+    Path("seeds/paper.pdf").write_bytes(b"%PDF-1.7")
+    result = sample("import", code=1)
+    assert "seeds/paper.pdf: this is a binary file" in result.stderr
+    assert "catalogs" not in result.stdout and len(sample.ids()) == 11
+
+
+def test_standard_input(rl):
+    assert "stdin: 1 imported" in rl("import", "-", stdin=FIRST).stdout
+
+
+def test_the_real_dumps(rl):
+    rl("import", real("corpus/dumps"))
+    entries = rl.json("search")
+    links = [link["url"] for entry in entries for link in entry["links"] if link["kind"] == "code"]
+    assert len(entries) == 57
+    assert (len(links), sum("github.com" in url for url in links)) == (8, 6)
+    assert "https://anonymous.4open.science/r/Know-thyself-code-8D65" in links
+    assert {(entry["venue"], entry["year"]) for entry in entries} == {("NeurIPS", 2025), ("NeurIPS", 2026)}
+
+
+@pytest.mark.parametrize("year", [2023, 2024, 2025])
+def test_every_real_abstract_that_names_a_repository_yields_its_link(year):
+    data = real(CATALOG_2025.replace("2025", str(year))).read_bytes()
+    for paper, entry in zip(json.loads(gzip.decompress(data))["papers"], entries_of(data), strict=True):
+        named = re.search(r"(?i)(?:github\. ?com/ ?|4open\. ?science/\w+/)([A-Za-z0-9]+)", paper["abstract"])
+        urls = [link.url for link in entry.links if re.search("github.com|4open", link.url)]
+        assert not named or any(named[1].lower() in link_key(url) for url in urls), paper["abstract"]
+        assert all(re.fullmatch(r"https://[a-z0-9.]+(/[\w.%+-]+)*([?#][\w=#&-]+)?", url) for url in urls), urls

@@ -1,0 +1,223 @@
+import csv
+import gzip
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from readinglist.model.ids import is_safe_key
+from readinglist.model.names import ET_AL, Name
+from tests.support import FAULTS, entries_of, exported, library_of, read, real, snapshot
+
+TIDES = "@inproceedings{%s, title={Tides of the North}, author={Quill, Ada}, booktitle={Tide Days}, year=2020, %s}\n"
+
+
+def test_comments_inside_an_entry():
+    (entry,) = entries_of(FAULTS["comment-inside-entry"])
+    assert (entry.title.plain, entry.year, {k: v.plain for k, v in entry.fields.items()}) == ("Tides", 2020, {"note": "95% done"})
+
+
+def test_strings_concatenation_and_parentheses():
+    reading = read(FAULTS["string-concatenation"])
+    entry = reading.records[0].entry
+    assert (entry.title.plain, entry.venue.plain, entry.field("month")) == ("Maps (old)", "Proc. Tide Days 2020", "March")
+    assert [str(problem) for problem in reading.problems] == ['input:3: warning: k1: "nosuch" is undefined (no @string); kept as text']
+
+
+def test_space_before_the_brace():
+    assert [(r.entry.id, r.line) for r in read(FAULTS["space-before-brace"]).records] == [("k1", 1), ("k2", 2), ("k3", 4)]
+
+
+def test_a_missing_comma_is_repaired_and_reported():
+    reading = read(FAULTS["malformed-entry-never-silent"])
+    first, second = (record.entry for record in reading.records)
+    assert (first.title.plain, first.authors, second.id) == ("One", (Name("Quill", "Ada"),), "k2")
+    assert [problem.line for problem in reading.problems] == [2]
+
+
+def test_a_broken_record_is_reported_and_the_rest_goes_in(rl):
+    result = rl.add(FAULTS["unbalanced-brace-on-import"], name="a.bib", code=1)
+    assert "a.bib:1: k1: a brace or quote is never closed" in result.stderr
+    assert "1 imported, 1 failed" in result.stdout and rl.ids() == ["k2"]
+
+
+def test_keys_and_fields_that_differ_in_case(rl):
+    warnings = rl.add(FAULTS["keys-and-fields-differing-in-case"]).stderr
+    assert {entry["id"]: entry["title"] for entry in rl.json("search")} == {"Quill20": "One", "two": "Two", "moss21": "Three"}
+    assert rl.json("show", "moss21")["fields"] == {"note": "a"}
+    assert 'the key "quill20" already names another work; renamed to two' in warnings and "first value is kept" in warnings
+
+
+def test_suffixes_organisations_and_others():
+    (entry,) = entries_of(FAULTS["suffix-on-import"])
+    assert entry.authors == (Name("Quill", "Ada", "Jr."), Name("Moss", "Ben", "Jr."), Name(literal="Maps and Tides Office"), ET_AL)
+    assert "{Maps and Tides Office} and others}" in exported([entry]).text
+
+
+@pytest.mark.parametrize(
+    ("case", "ids"),
+    [
+        ("key-and-others-and-particles", ["darvor2021tides", "vandermolen2021maps"]),
+        ("key-cjk-author", ["lin2020chaoxi", "zhou2020detu"]),
+        ("key-case-collision", ["quill2020tides", "quill2020tidessouth"]),
+        ("key-slash-and-unsafe-characters", ["DBLP:conf/tide/Quill20", "three", "two"]),
+    ],
+)
+def test_keys(case, ids):
+    assert [entry.id for entry in library_of(FAULTS[case])] == ids
+
+
+def test_ris_with_a_header_and_its_abstract_twice():
+    (entry,) = entries_of(FAULTS["ris-abstract-twice"])
+    assert (entry.abstract.plain, entry.field("pages"), list(entry.fields)) == ("Seas rise and fall.", "5–9", ["pages"])
+
+
+def test_a_ris_record_without_its_end_is_kept_and_reported():
+    reading = read("TY  - JOUR\nTI  - One\nTY  - BOOK\nTI  - Two\n")
+    assert [(record.entry.type, record.line) for record in reading.records] == [("article", 1), ("book", 3)]
+    assert [problem.line for problem in reading.problems] == [1, 3]
+
+
+def test_crossref_unknown_types_and_commented_entries():
+    entries = entries_of(
+        "@inproceedings{a, title={A}, crossref={P}}\n% @misc{hidden,\n%  title={H}}\n"
+        "@commentary{c, title={C}, mood={calm}}\n@comment{x}\n@proceedings{p, title={Tide Days}, year=2020}"
+    )
+    assert [(e.id, e.type) for e in entries] == [("a", "inproceedings"), ("c", "commentary"), ("p", "proceedings")]
+    assert (entries[0].venue.plain, entries[0].year, entries[1].field("mood")) == ("Tide Days", 2020, "calm")
+
+
+def test_code_links_come_from_url_code_note_and_abstract():
+    fields = r"url={https://github.com/q/a}, code={https://x.example/b}, note={\url{https://github.com/q/c}}, abstract={At github.com/q/d.}"
+    (entry,) = entries_of(TIDES % ("k", fields))
+    assert sorted(link.url[-1] for link in entry.links if link.kind == "code") == list("abcd")
+
+
+SHEET = 'Title,Authors,Year,Journal\n"Études, again","Quill, Ada; Müller, Ben",2020,Maps\n'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SHEET.replace('",', '";').replace("0,", "0;").replace("Title,Authors,Year,", "TITLE;authors;YEAR;"),
+        "Title\tAuthors\tYear\tJournal\nÉtudes, again\tAda Quill, Ben Müller\t2020.0\tMaps\n",
+        "My papers,,,\n,,,\n" + SHEET + ",,,\n\n",
+        SHEET.encode("cp1252"),
+        SHEET.replace("\n", "\r\n").encode("utf-16"),
+        gzip.compress(SHEET.encode("utf-8-sig")),
+    ],
+)
+def test_sheets_as_people_save_them(content):
+    assert entries_of(content) == entries_of(SHEET)
+
+
+def test_a_row_with_too_many_cells_is_reported():
+    reading = read(SHEET + "One, two,Quill,2020,Maps\n")
+    assert len(reading.records) == 1 and reading.problems[0].line == 3
+
+
+def test_broken_json_names_its_line(rl):
+    assert "a.json:3: broken JSON" in rl.add('[\n{"title": "A"},\n{"title" "B"}]', name="a.json", code=2).stderr
+    result = rl.add('{"title": "A"}\n{"title": \n{"year": 1}\n{"title": "D"}\n', name="b.jsonl", code=1)
+    assert re.findall(r"b.jsonl:(\d):", result.stderr) == ["2", "3"] and "2 imported, 2 failed" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("doi={10.5555/A}", "doi={https://doi.org/10.5555/a}"),
+        ("eprint={2001.00001v1}", "url={https://arxiv.org/pdf/2001.00001v3.pdf}"),
+        ("url={https://openreview.net/forum?id=Ab1}", "url={https://openreview.net/pdf?id=Ab1}"),
+    ],
+)
+def test_a_paper_is_recognised_by_its_identifier(rl, first, second):
+    rl.add(TIDES % ("a", first), name="a.bib")
+    rl.add(f"@misc{{b, title={{Another spelling}}, pages={{1--2}}, {second}}}", name="b.bib")
+    (entry,) = rl.json("search")
+    assert (entry["id"], entry["aliases"], entry["title"]) == ("a", ["b"], "Tides of the North")
+
+
+def test_a_paper_is_recognised_by_title_authors_year_and_type_and_its_gaps_are_filled(rl):
+    rl.add(TIDES % ("a", "pages={1--2}"), name="a.bib")
+    rl.add((TIDES % ("b", "pages={9}, volume=3")).replace("Quill, Ada", "A. Quill").replace("North", "north."), name="b.bib")
+    entry = rl.json("show", "b")
+    assert (entry["id"], entry["fields"], entry["sources"]["b.bib"]) == ("a", {"pages": "1–2", "volume": "3"}, ["volume"])
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        (TIDES % ("a", "eprint={2001.00001}")).replace("inproceedings", "article").replace("booktitle", "journal"),
+        (TIDES % ("a", "")).replace("2020", "2021"),
+        TIDES % ("a", "doi={10.5555/other}"),
+        "@book{a, title={Something else}}",
+    ],
+)
+def test_different_works_stay_apart(rl, other):
+    rl.add(TIDES % ("a", "eprint={2001.00001}, doi={10.5555/a}"), name="a.bib")
+    rl.add(other, name="b.bib")
+    before = snapshot()
+    rl("import", "b.bib", "a.bib")
+    assert len(rl.ids()) == 2 and snapshot() == before
+
+
+def test_different_keys_in_one_file_are_never_merged(rl):
+    for _ in range(2):
+        rl.add(TIDES % ("a", "doi={10.5555/a}") + TIDES % ("b", "doi={10.5555/a}"))
+    assert rl.ids() == ["a", "b"]
+
+
+def test_a_record_identifies_the_bare_abstract_that_it_repeats(rl):
+    abstract = "Seas rise twice a day. We explain why, and predict when they will do so next."
+    rl.add(abstract)
+    (first_id,) = rl.ids()
+    rl.add(TIDES % ("k", f"abstract={{{abstract}}}"), name="a.bib")
+    assert [(e["id"], e["aliases"], e["identified"]) for e in rl.json("search")] == [("k", [first_id], True)]
+
+
+@pytest.mark.parametrize("folder", ["bib", "ris", "csl", "csv"])
+def test_every_real_record_is_accounted_for(folder):
+    with real("corpus/counts.tsv").open() as file:
+        counts = {row["file"]: int(row["entries"]) for row in csv.DictReader(file, delimiter="\t")}
+    counts |= {"bib/paper-nlp-rebiber.bib": 194, "bib/handwritten-parens.bib": 988}  # with their repeated keys
+    for path in real(f"corpus/{folder}").iterdir():
+        reading, library = read(path.read_bytes()), library_of(path.read_bytes())
+        assert len(reading.records) == counts[f"{folder}/{path.name}"], path
+        assert not any(problem.is_error for problem in reading.problems)
+        assert all(record.entry.id in library for record in reading.records if is_safe_key(record.entry.id))
+
+
+@pytest.mark.parametrize(
+    ("name", "papers", "where"),
+    [
+        ("papercopilot-automl2024.json", 19, "2024"),
+        ("papercopilot-colm2025.json", 418, "2025"),
+        ("openreview-v2-neurips2025-oral.json", 77, "NeurIPS 2025"),
+        ("neurips-site-2025-abridged.json", 7, "NeurIPS 2025"),
+        ("pmlr-v272-alt25.bib", 53, ""),
+        ("arxiv-versions-of-2026-dump.jsonl", 5, "arXiv 202"),
+    ],
+)
+def test_real_catalogs_import_as_libraries(name, papers, where):
+    library = library_of(real(f"corpus/catalogs/{name}").read_bytes())
+    entry = next(entry for entry in library if entry.abstract)
+    assert len(library) == papers and entry.identified and entry.authors and where in entry.where
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"title": "T", "status": "Reject", "track": "main", "bibtex": "@inproceedings{k, booktitle={ICLR}, year=2025}"},
+        {"title": "T", "status": "Withdraw", "site": "https://openreview.net/forum?id=x"},
+        {"id": "x", "content": {"title": {"value": "T"}, "venueid": {"value": "ICLR.cc/2025/Conference/Rejected_Submission"}}},
+        {"id": "x", "content": {"title": "T", "venue": "Submitted to ICLR 2023"}},
+    ],
+)
+def test_rejected_submissions_are_not_published(record):
+    bib = exported(library_of(json.dumps([record]))).text
+    assert bib.startswith("@misc") and "booktitle" not in bib and "howpublished" not in bib
+
+
+def test_the_workspaces_own_file_is_not_a_source(sample):
+    assert "workspace's own file" in sample("import", Path("library.jsonl"), code=2).stderr
