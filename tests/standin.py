@@ -141,7 +141,11 @@ class StandIn:
     def _anonymous_4open_science(self, request):
         found = re.fullmatch(r"/api/(repo|pr|gist)/([^/]+)/(options|files|file/.*)", request.path)
         if not found:  # the pages say the same whatever the repository's state
-            return Answer() if "text/html" in request.headers.get("Accept", "") else Answer(401, {"error": "not_connected"})
+            return (
+                Answer()
+                if "text/html" in request.headers.get("Accept", "")
+                else Answer(401, {"error": "not_connected"})
+            )
         kind, state = found[1], self.state(found[2])
         failures = {
             "expired": (410, "repository_expired"),
@@ -166,7 +170,9 @@ class StandIn:
         if state == "renamed":
             return redirect(f"/api/{kind}/{self._now(owner, name)}", 307)
         if state in ("gone", "locked"):
-            return Answer(401, {"error": "Invalid"}, {"X-Error-Code": "RepoNotFound" if state == "gone" else "GatedRepo"})
+            return Answer(
+                401, {"error": "Invalid"}, {"X-Error-Code": "RepoNotFound" if state == "gone" else "GatedRepo"}
+            )
         files = [{"rfilename": file} for file in self._files(state)]
         stage = "RUNTIME_ERROR" if state == "broken" else "RUNNING"
         gated = "manual" if state == "gated" else False

@@ -68,12 +68,15 @@ def exported(entries, form="bibtex", **options):
     return exporters.render(of_library(entries), form, Options(**options))
 
 
-def typeset(bib, style="plainnat", body=r"\nocite{*}"):
+def typeset(bib, style="plainnat", body=r"\nocite{*}", seconds=300):
     """The text of the PDF that this bibliography gives. Any error of any program fails the test."""
     if style == "biber":
         setup, ending = r"\usepackage[maxnames=99]{biblatex}\addbibresource{refs.bib}", r"\printbibliography"
     else:
-        setup, ending = r"\usepackage{natbib}" * ("nat" in style), rf"\bibliographystyle{{{style}}}\bibliography{{refs}}"
+        setup, ending = (
+            r"\usepackage{natbib}" * ("nat" in style),
+            rf"\bibliographystyle{{{style}}}\bibliography{{refs}}",
+        )
     preamble = r"\documentclass{article}\usepackage{url,amsmath,amssymb}\hyphenpenalty=10000\exhyphenpenalty=10000"
     latex = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper"]
     with tempfile.TemporaryDirectory() as folder:
@@ -81,6 +84,8 @@ def typeset(bib, style="plainnat", body=r"\nocite{*}"):
         Path(folder, "paper.tex").write_text(rf"{preamble}{setup}\begin{{document}}{body}{ending}\end{{document}}")
         steps = [latex, [program("biber" if style == "biber" else "bibtex"), "paper"], latex, latex]
         for step in [*steps, [program("pdftotext"), "-raw", "paper.pdf", "-"]]:
-            done = subprocess.run(step, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
+            done = subprocess.run(
+                step, cwd=folder, capture_output=True, encoding="utf-8", errors="replace", timeout=seconds
+            )
             assert done.returncode == 0, re.findall(r"(?m)^(?:!|ERROR|.*---line)(?:.*\n){1,9}", done.stdout)[:2]
     return " ".join(unicodedata.normalize("NFKC", done.stdout).split())

@@ -55,7 +55,9 @@ def test_nocite_star_means_the_named_lists_or_the_library(sample):
     assert len(keys_in(sample("export", "classics", "--cited", "paper.tex").stdout)) == 5
 
 
-@pytest.mark.parametrize(("package", "file"), [("natbib", "paper.aux"), ("biblatex", "paper.aux"), ("biblatex", "paper.bcf")])
+@pytest.mark.parametrize(
+    ("package", "file"), [("natbib", "paper.aux"), ("biblatex", "paper.aux"), ("biblatex", "paper.bcf")]
+)
 def test_files_that_latex_writes(sample, package, file):
     Path("part.tex").write_text(r"\cite{devlin2019bert}")
     Path("paper.tex").write_text(

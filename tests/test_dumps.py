@@ -62,7 +62,10 @@ def test_title_lines_and_numbering(layout):
 
 
 def test_titles_or_abstracts_one_a_line():
-    assert [e.title.plain for e in entries_of("Tides of the North\nMaps of the South")] == ["Tides of the North", "Maps of the South"]
+    assert [e.title.plain for e in entries_of("Tides of the North\nMaps of the South")] == [
+        "Tides of the North",
+        "Maps of the South",
+    ]
     assert len(entries_of(f"{FIRST}\n{SECOND}\n{THIRD}")) == 3
 
 

@@ -11,13 +11,26 @@ PUBLISHED = "@inproceedings{pub, title={Tides of the North}, author={Quill, Ada}
 
 
 def use_editor(monkeypatch, old, new):
-    script = f"import sys, pathlib; p = pathlib.Path(sys.argv[1]); p.write_bytes(p.read_bytes().replace({old!r}, {new!r}))"
+    script = (
+        f"import sys, pathlib; p = pathlib.Path(sys.argv[1]); p.write_bytes(p.read_bytes().replace({old!r}, {new!r}))"
+    )
     Path("editor.py").write_text(script)
     monkeypatch.setenv("EDITOR", f"{sys.executable} editor.py")
 
 
 def test_edits_survive_import_and_identify(sample):
-    sample("edit", "he2016deep", "--set", r"title=Na\"ive *nets*", "--set", "pages=", "--set", "code=", "--set", "year=2015")
+    sample(
+        "edit",
+        "he2016deep",
+        "--set",
+        r"title=Na\"ive *nets*",
+        "--set",
+        "pages=",
+        "--set",
+        "code=",
+        "--set",
+        "year=2015",
+    )
     sample("edit", "fogbench-zysw3r", "--set", "title=FogBench", "--set", "authors=Quill, Ada; {Fog, Inc.}")
     sample("rename", "quill2025tideguard", "guard")
     sample("delete", "notreal2025sandcastle")
@@ -27,7 +40,10 @@ def test_edits_survive_import_and_identify(sample):
     assert snapshot() == before
     entry = sample.json("show", "he2016deep")
     assert (entry["title"], entry["year"], entry["fields"], entry["links"]) == ("Naïve nets", 2015, {}, [])
-    assert sample.json("show", "fogbench-zysw3r")["authors"] == [{"given": "Ada", "family": "Quill"}, {"literal": "Fog, Inc."}]
+    assert sample.json("show", "fogbench-zysw3r")["authors"] == [
+        {"given": "Ada", "family": "Quill"},
+        {"literal": "Fog, Inc."},
+    ]
     assert "1 imported" in sample("import", "--restore").stdout
 
 
@@ -52,7 +68,12 @@ def test_a_bad_edit_names_its_line_and_keeps_the_text(sample, monkeypatch, tmp_p
 
 @pytest.mark.parametrize(
     ("setting", "cause"),
-    [("titel=A", 'did you mean "title"'), ("doi=none", "not a DOI"), ("url=javascript:x", "not an http"), ("id=x", "rename")],
+    [
+        ("titel=A", 'did you mean "title"'),
+        ("doi=none", "not a DOI"),
+        ("url=javascript:x", "not an http"),
+        ("id=x", "rename"),
+    ],
 )
 def test_bad_settings(sample, setting, cause):
     assert cause in sample("edit", "he2016deep", "--set", setting, code=2).stderr

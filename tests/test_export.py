@@ -23,7 +23,11 @@ BIBLIOGRAPHY_FORMATS = ["bibtex", "biblatex", "csl-json", "ris", "csv"]
 
 # A reported fault, what the .bib must hold, and what abbrv must print.
 REPORTED = [
-    ("corporate-author", "{{Office of Maps and Tides, Inc.} and Quill, Ada}", "Office of Maps and Tides, Inc. and A. Quill"),
+    (
+        "corporate-author",
+        "{{Office of Maps and Tides, Inc.} and Quill, Ada}",
+        "Office of Maps and Tides, Inc. and A. Quill",
+    ),
     ("jr-and-von", "{Quill, Jr., Ada and van der Molen, Lena}", "A. Quill, Jr. and L. van der Molen"),
     ("accent-first-letter", r"{{\'E}tudes of the {{\'E}cole}}", "É. Čermak and Å. Weiß. Études of the École"),
     ("stacked-and-t1-only-accents", r"{Nguy{\^e}n, Lan and Dab, Jan}", "L. Nguyên and J. Dab"),
@@ -85,10 +89,14 @@ def test_each_dialect_gets_its_own_types_and_fields():
         "@thesis{c, title={C}, type={mathesis}, institution={Tide U}}"
     )
     bibtex, biblatex = (" ".join(exported(library, form).text.split()) for form in ("bibtex", "biblatex"))
-    assert "howpublished = {arXiv preprint arXiv:2001.00001}, year = {2020}, month = mar, eprint = {2001.00001}" in bibtex
+    assert (
+        "howpublished = {arXiv preprint arXiv:2001.00001}, year = {2020}, month = mar, eprint = {2001.00001}" in bibtex
+    )
     assert "journal = {Maps}, address = {Oslo}, year = {2019}, month = may" in bibtex
     assert "@mastersthesis{c, title = {C}, school = {Tide U}" in bibtex
-    assert "@online{a, title = {A}, date = {2020-03}, eprint = {2001.00001}, eprinttype = {arxiv}, eprintclass" in biblatex
+    assert (
+        "@online{a, title = {A}, date = {2020-03}, eprint = {2001.00001}, eprinttype = {arxiv}, eprintclass" in biblatex
+    )
     assert "journaltitle = {Maps}, location = {Oslo}, date = {2019-05-02}, }" in biblatex
 
 
@@ -129,7 +137,9 @@ def test_output_is_left_alone_when_nothing_changed(sample):
     assert (Path("refs.bib").stat().st_mtime_ns, Path("refs.bib").stat().st_ino) == (before.st_mtime_ns, before.st_ino)
 
 
-@pytest.mark.parametrize("target", ["library.jsonl", "links.jsonl", "lists/sample.yaml", "lists/../seeds/classics.bib", "alias.bib"])
+@pytest.mark.parametrize(
+    "target", ["library.jsonl", "links.jsonl", "lists/sample.yaml", "lists/../seeds/classics.bib", "alias.bib"]
+)
 def test_the_workspaces_own_files_are_never_overwritten(sample, target):
     Path("alias.bib").symlink_to("library.jsonl")
     before = snapshot()
@@ -139,22 +149,35 @@ def test_the_workspaces_own_files_are_never_overwritten(sample, target):
 
 def test_pandoc_reads_csl_json(sample):
     sample("export", "-o", "refs.json")
-    command = [program("pandoc"), "--citeproc", "--bibliography=refs.json", "--to=plain", "--wrap=none", "--fail-if-warnings"]
+    command = [
+        program("pandoc"),
+        "--citeproc",
+        "--bibliography=refs.json",
+        "--to=plain",
+        "--wrap=none",
+        "--fail-if-warnings",
+    ]
     source = "[@quill2025tideguard; @vaswani2017attention; @fogbench-zysw3r]"
     printed = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", check=True).stdout
     assert "Lena van der Sample" in printed and "Łukasz Kaiser" in printed and "Unidentified" in printed
 
 
-texts = st.builds(lambda parse, source: parse(source), st.sampled_from([parse_prose, parse_tex, parse_tagged]), messy_text)
+texts = st.builds(
+    lambda parse, source: parse(source), st.sampled_from([parse_prose, parse_tex, parse_tagged]), messy_text
+)
 names = st.one_of(
     st.builds(person, messy_text, messy_text, st.sampled_from(["", "", "Jr."])),
     messy_text.map(lambda text: Name(literal=person(text).family)),
 ).filter(lambda name: name.surname)
 entries = st.builds(
-    lambda kind, title, fields, authors: build_entry("key", kind, fields | {"title": parse_tex("T ") if not title else title}, authors),
+    lambda kind, title, fields, authors: build_entry(
+        "key", kind, fields | {"title": parse_tex("T ") if not title else title}, authors
+    ),
     st.sampled_from(["article", "inproceedings", "misc", "book", "phdthesis"]),
     texts,
-    st.dictionaries(st.sampled_from("journal booktitle abstract note publisher keywords pages year mood".split()), texts, max_size=3),
+    st.dictionaries(
+        st.sampled_from("journal booktitle abstract note publisher keywords pages year mood".split()), texts, max_size=3
+    ),
     st.lists(names, max_size=2),
 )
 

@@ -8,7 +8,9 @@ import pytest
 from tests.standin import Answer
 from tests.support import CATALOG_2025, ROOT, real, snapshot, typeset
 
-CATALOG = [json.loads(line) for line in (ROOT / "seeds/catalogs/exampleconf-2025.jsonl").read_text("utf-8").splitlines()]
+CATALOG = [
+    json.loads(line) for line in (ROOT / "seeds/catalogs/exampleconf-2025.jsonl").read_text("utf-8").splitlines()
+]
 PAPER = CATALOG[0]
 TEXT = PAPER["abstract"]
 SENTENCES = TEXT.split(". ")
@@ -26,9 +28,10 @@ def outcomes(rl, *arguments, code=0):
     return [result["outcome"] for result in rl.json("identify", *arguments, code=code)]
 
 
-def test_a_match_fills_the_entry_and_records_its_source(rl):
+@pytest.mark.parametrize("header", ["", "ExampleConf 2025"])
+def test_a_match_fills_the_entry_and_records_its_source(rl, header):
     with_catalog(PAPER | {"doi": "10.5555/tide"})
-    rl.add(f"ExampleConf 2025\n\n{TEXT}")
+    rl.add(f"{header}\n\n{TEXT}")
     (first_id,) = rl.ids()
     before = snapshot()
     assert outcomes(rl, "--offline", "--dry-run") == ["identified"] and snapshot() == before
@@ -51,7 +54,12 @@ def test_lists_keep_their_first_ids_until_asked(rl):
 
 @pytest.mark.parametrize(
     "text",
-    [". ".join(SENTENCES[:2]) + ".", TEXT.replace("harmless ", "harm- less "), PAPER["title"], PAPER["title"].lower() + "."],
+    [
+        ". ".join(SENTENCES[:2]) + ".",
+        TEXT.replace("harmless ", "harm- less "),
+        PAPER["title"],
+        PAPER["title"].lower() + ".",
+    ],
 )
 def test_partial_input(rl, text):
     with_catalog(*CATALOG)
@@ -66,7 +74,11 @@ def test_pieces_of_one_abstract_become_one_entry_and_can_be_parted_again(rl):
     pieces = rl.ids()
     rl("identify", "--offline")
     (entry,) = rl.json("search")
-    assert sorted(entry["aliases"]) == pieces and entry["abstract"].startswith("Large") and entry["abstract"].endswith("unchanged.")
+    assert (
+        sorted(entry["aliases"]) == pieces
+        and entry["abstract"].startswith("Large")
+        and entry["abstract"].endswith("unchanged.")
+    )
     rl("identify", "--undo", entry["id"])
     assert rl.ids("--unidentified") == pieces
 
@@ -102,11 +114,18 @@ def test_undo_restores_the_entry_and_keeps_ids_and_edits(rl):
 
 
 def test_a_preprint_does_not_hide_the_dumps_venue(rl):
-    with_catalog({"title": "Guarding Tides", "authors": ["Ada Quill"], "abstract": TEXT, "year": 2025, "arxiv_id": "2501.00001"})
+    with_catalog(
+        {"title": "Guarding Tides", "authors": ["Ada Quill"], "abstract": TEXT, "year": 2025, "arxiv_id": "2501.00001"}
+    )
     rl.add(f"NeurIPS 2026\n\n{TEXT}")
     rl("identify", "--offline")
     (entry,) = rl.json("search")
-    assert (entry["id"], entry["type"], entry["venue"], entry["year"]) == ("quill2026guarding", "inproceedings", "NeurIPS", 2026)
+    assert (entry["id"], entry["type"], entry["venue"], entry["year"]) == (
+        "quill2026guarding",
+        "inproceedings",
+        "NeurIPS",
+        2026,
+    )
 
 
 def test_the_published_version_is_preferred_to_a_rejected_one_and_a_preprint(rl):
@@ -115,7 +134,11 @@ def test_the_published_version_is_preferred_to_a_rejected_one_and_a_preprint(rl)
     rl.add(TEXT)
     rl("identify", "--offline")
     (entry,) = rl.json("search")
-    assert (entry["title"], entry["venue"], entry["identifiers"]) == (PAPER["title"], PAPER["venue"], {"arxiv": "2501.00001"})
+    assert (entry["title"], entry["venue"], entry["identifiers"]) == (
+        PAPER["title"],
+        PAPER["venue"],
+        {"arxiv": "2501.00001"},
+    )
 
 
 def test_a_rejected_submission_is_not_cited_at_the_venue_that_rejected_it(rl):
@@ -142,7 +165,12 @@ def test_upgrade_keeps_the_id_and_the_arxiv_link_and_shows_each_change(rl):
 
 SITE = "neurips.cc/static/virtual/data/neurips-2026-{}.json"
 ANTHOLOGY = "raw.githubusercontent.com/rbnyng/mlanthology/main/data/papers/neurips-2026.json.gz"
-ROW = {"id": 7, "name": "Tides &amp; Waves", "authors": [{"fullname": "Ada Quill"}, {"fullname": ""}], "eventtype": "Poster"}
+ROW = {
+    "id": 7,
+    "name": "Tides &amp; Waves",
+    "authors": [{"fullname": "Ada Quill"}, {"fullname": ""}],
+    "eventtype": "Poster",
+}
 
 
 def test_a_named_catalog_is_downloaded_only_when_asked_for_and_then_cached(rl, standin):
@@ -155,12 +183,16 @@ def test_a_named_catalog_is_downloaded_only_when_asked_for_and_then_cached(rl, s
     for flag, requests in (("--dry-run", 2), ("--dry-run", 2), ("--refresh", 4)):
         assert outcomes(rl, "--catalog", "neurips-2026", flag) == ["identified"]
         assert len(standin.asked("neurips.cc")) == requests
-    assert [(entry["title"], entry["year"], len(entry["authors"])) for entry in rl.json("search")] == [("Tides & Waves", 2026, 1)]
+    assert [(entry["title"], entry["year"], len(entry["authors"])) for entry in rl.json("search")] == [
+        ("Tides & Waves", 2026, 1)
+    ]
 
 
 def test_a_named_catalog_falls_back_to_ml_anthology(rl, standin):
     standin.routes["neurips.cc"] = Answer(403, "Forbidden")
-    standin.routes[ANTHOLOGY] = Answer(200, gzip.compress(json.dumps({"papers": [PAPER | {"bibtex_key": "x"}]}).encode()))
+    standin.routes[ANTHOLOGY] = Answer(
+        200, gzip.compress(json.dumps({"papers": [PAPER | {"bibtex_key": "x"}]}).encode())
+    )
     rl.add(TEXT)
     assert outcomes(rl, "--catalog", "neurips-2026") == ["identified"]
 
@@ -182,7 +214,9 @@ def test_the_real_dumps_are_identified_and_compile(rl):
     rl("identify", "--offline", "--catalog", real(CATALOG_2025))
     expected = json.loads(real("corpus/dumps-expected.json").read_text("utf-8"))
     papers = rl.json("list", "show", "all")["papers"]
-    assert [(p["identifiers"].get("openreview"), p["title"]) for p in papers] == [(e["openreview"], e["title"]) for e in expected]
+    assert [(p["identifiers"].get("openreview"), p["title"]) for p in papers] == [
+        (e["openreview"], e["title"]) for e in expected
+    ]
     assert sum(link["kind"] == "code" for paper in papers for link in paper["links"]) == 8
     bib = rl("export", "all").stdout
     for style, name in (("plainnat", "Daniel Halpern"), ("abbrv", "D. Halpern")):
@@ -201,7 +235,10 @@ def test_the_2026_dump_against_its_preprints(rl):
 
 @pytest.mark.slow
 def test_reworded_abstracts_are_accepted_and_absent_ones_are_not(rl):
-    rows = [json.loads(line) for line in gzip.decompress(real("corpus/reworded-abstracts.jsonl.gz").read_bytes()).splitlines()]
+    rows = [
+        json.loads(line)
+        for line in gzip.decompress(real("corpus/reworded-abstracts.jsonl.gz").read_bytes()).splitlines()
+    ]
     absent = json.loads(gzip.decompress(real(CATALOG_2025.replace("2025", "2024")).read_bytes()))["papers"][:2000]
     rl.add("\n\n".join(" ".join(each["abstract"].split()) for each in rows + absent), "--list", "all")
     rl("identify", "--offline", "--catalog", real(CATALOG_2025))

@@ -15,18 +15,32 @@ TIDES = "@inproceedings{%s, title={Tides of the North}, author={Quill, Ada}, boo
 
 def test_comments_inside_an_entry():
     (entry,) = entries_of(FAULTS["comment-inside-entry"])
-    assert (entry.title.plain, entry.year, {k: v.plain for k, v in entry.fields.items()}) == ("Tides", 2020, {"note": "95% done"})
+    assert (entry.title.plain, entry.year, {k: v.plain for k, v in entry.fields.items()}) == (
+        "Tides",
+        2020,
+        {"note": "95% done"},
+    )
 
 
 def test_strings_concatenation_and_parentheses():
     reading = read(FAULTS["string-concatenation"])
     entry = reading.records[0].entry
-    assert (entry.title.plain, entry.venue.plain, entry.field("month")) == ("Maps (old)", "Proc. Tide Days 2020", "March")
-    assert [str(problem) for problem in reading.problems] == ['input:3: warning: k1: "nosuch" is undefined (no @string); kept as text']
+    assert (entry.title.plain, entry.venue.plain, entry.field("month")) == (
+        "Maps (old)",
+        "Proc. Tide Days 2020",
+        "March",
+    )
+    assert [str(problem) for problem in reading.problems] == [
+        'input:3: warning: k1: "nosuch" is undefined (no @string); kept as text'
+    ]
 
 
 def test_space_before_the_brace():
-    assert [(r.entry.id, r.line) for r in read(FAULTS["space-before-brace"]).records] == [("k1", 1), ("k2", 2), ("k3", 4)]
+    assert [(r.entry.id, r.line) for r in read(FAULTS["space-before-brace"]).records] == [
+        ("k1", 1),
+        ("k2", 2),
+        ("k3", 4),
+    ]
 
 
 def test_a_missing_comma_is_repaired_and_reported():
@@ -44,14 +58,25 @@ def test_a_broken_record_is_reported_and_the_rest_goes_in(rl):
 
 def test_keys_and_fields_that_differ_in_case(rl):
     warnings = rl.add(FAULTS["keys-and-fields-differing-in-case"]).stderr
-    assert {entry["id"]: entry["title"] for entry in rl.json("search")} == {"Quill20": "One", "two": "Two", "moss21": "Three"}
+    assert {entry["id"]: entry["title"] for entry in rl.json("search")} == {
+        "Quill20": "One",
+        "two": "Two",
+        "moss21": "Three",
+    }
     assert rl.json("show", "moss21")["fields"] == {"note": "a"}
-    assert 'the key "quill20" already names another work; renamed to two' in warnings and "first value is kept" in warnings
+    assert (
+        'the key "quill20" already names another work; renamed to two' in warnings and "first value is kept" in warnings
+    )
 
 
 def test_suffixes_organisations_and_others():
     (entry,) = entries_of(FAULTS["suffix-on-import"])
-    assert entry.authors == (Name("Quill", "Ada", "Jr."), Name("Moss", "Ben", "Jr."), Name(literal="Maps and Tides Office"), ET_AL)
+    assert entry.authors == (
+        Name("Quill", "Ada", "Jr."),
+        Name("Moss", "Ben", "Jr."),
+        Name(literal="Maps and Tides Office"),
+        ET_AL,
+    )
     assert "{Maps and Tides Office} and others}" in exported([entry]).text
 
 
@@ -140,9 +165,16 @@ def test_a_paper_is_recognised_by_its_identifier(rl, first, second):
 
 def test_a_paper_is_recognised_by_title_authors_year_and_type_and_its_gaps_are_filled(rl):
     rl.add(TIDES % ("a", "pages={1--2}"), name="a.bib")
-    rl.add((TIDES % ("b", "pages={9}, volume=3")).replace("Quill, Ada", "A. Quill").replace("North", "north."), name="b.bib")
+    rl.add(
+        (TIDES % ("b", "pages={9}, volume=3")).replace("Quill, Ada", "A. Quill").replace("North", "north."),
+        name="b.bib",
+    )
     entry = rl.json("show", "b")
-    assert (entry["id"], entry["fields"], entry["sources"]["b.bib"]) == ("a", {"pages": "1–2", "volume": "3"}, ["volume"])
+    assert (entry["id"], entry["fields"], entry["sources"]["b.bib"]) == (
+        "a",
+        {"pages": "1–2", "volume": "3"},
+        ["volume"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -210,7 +242,10 @@ def test_real_catalogs_import_as_libraries(name, papers, where):
     [
         {"title": "T", "status": "Reject", "track": "main", "bibtex": "@inproceedings{k, booktitle={ICLR}, year=2025}"},
         {"title": "T", "status": "Withdraw", "site": "https://openreview.net/forum?id=x"},
-        {"id": "x", "content": {"title": {"value": "T"}, "venueid": {"value": "ICLR.cc/2025/Conference/Rejected_Submission"}}},
+        {
+            "id": "x",
+            "content": {"title": {"value": "T"}, "venueid": {"value": "ICLR.cc/2025/Conference/Rejected_Submission"}},
+        },
         {"id": "x", "content": {"title": "T", "venue": "Submitted to ICLR 2023"}},
     ],
 )

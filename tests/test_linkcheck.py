@@ -46,7 +46,9 @@ def test_github(standin, monkeypatch, token, path, verdict, reason, replacement)
 
 
 def test_github_with_recorded_replies(standin):
-    renamed, repository = (real(f"services/replies/github-{name}.json").read_bytes() for name in ("renamed-301", "repo"))
+    renamed, repository = (
+        real(f"services/replies/github-{name}.json").read_bytes() for name in ("renamed-301", "repo")
+    )
     standin.routes["api.github.com/repos/protoncoin/protoncoin"] = redirect(json.loads(renamed)["url"])
     standin.routes["api.github.com/repositories/112116543"] = Answer(200, repository)
     assert check("https://github.com/protoncoin/protoncoin").replacement == json.loads(repository)["html_url"]
@@ -65,7 +67,9 @@ def test_past_the_quota_pages_give_the_verdicts(bare, standin):
 
 def test_with_a_token_links_go_in_batches_and_the_token_stays_with_github(bare, standin, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", "good-token")
-    Path("links.txt").write_text("\n".join([*(f"{GITHUB}r{n}" for n in range(120)), GITHUB + "r1/tree/main", "https://example.org/a"]))
+    Path("links.txt").write_text(
+        "\n".join([*(f"{GITHUB}r{n}" for n in range(120)), GITHUB + "r1/tree/main", "https://example.org/a"])
+    )
     assert "good-token" not in bare("check", "links.txt", "--json").output
     assert len(standin.asked("api.github.com")) == 3
     assert {request.host for request in standin.requests if "Authorization" in request.headers} == {"api.github.com"}
@@ -80,8 +84,14 @@ def test_when_graphql_is_rate_limited_rest_takes_over(standin, monkeypatch):
 @pytest.mark.parametrize(
     ("url", "verdict", "reason", "replacement"),
     [
-        *((f"{ANONYMOUS}{form}/Tides", "ok", "links expire", None) for form in ("r", "status", "w", "repository", "pr")),
-        *((f"{ANONYMOUS}{form}/Tides-expired/", "dead", "expired", None) for form in ("r", "status", "w", "repository")),
+        *(
+            (f"{ANONYMOUS}{form}/Tides", "ok", "links expire", None)
+            for form in ("r", "status", "w", "repository", "pr")
+        ),
+        *(
+            (f"{ANONYMOUS}{form}/Tides-expired/", "dead", "expired", None)
+            for form in ("r", "status", "w", "repository")
+        ),
         (ANONYMOUS + "r/Tides/README.md", "ok", "live", None),
         (ANONYMOUS + "r/Tides/src/", "ok", "live", None),
         (ANONYMOUS + "r/Tides/no.py", "dead", "no.py is not", None),
@@ -94,7 +104,12 @@ def test_when_graphql_is_rate_limited_rest_takes_over(standin, monkeypatch):
         (ANONYMOUS + "r/Tides-unreadable", "unknown", "cannot be read", None),
         (ANONYMOUS + "r/Tides-limited", "unknown", "rate limited; retry after", None),
         ("https://huggingface.co/quill/tides", "ok", "live", None),
-        ("https://huggingface.co/datasets/quill/tides-renamed", "moved", "renamed", "https://huggingface.co/datasets/quill/tides-new"),
+        (
+            "https://huggingface.co/datasets/quill/tides-renamed",
+            "moved",
+            "renamed",
+            "https://huggingface.co/datasets/quill/tides-new",
+        ),
         ("https://huggingface.co/quill/tides-gated", "ok", "gated", None),
         ("https://huggingface.co/quill/tides-locked", "ok", "gated", None),
         ("https://huggingface.co/quill/tides-gone", "dead", "missing or private", None),
@@ -176,7 +191,13 @@ def test_good_results_are_cached_for_a_day_and_each_url_is_asked_once(standin, m
 
 
 def with_links(rl, *names):
-    rl.add("\n\n".join(f"We study the tides of coast number {n} at length. Code: {GITHUB}{name}" for n, name in enumerate(names)), "--list", "a")
+    rl.add(
+        "\n\n".join(
+            f"We study the tides of coast number {n} at length. Code: {GITHUB}{name}" for n, name in enumerate(names)
+        ),
+        "--list",
+        "a",
+    )
 
 
 def test_the_report_puts_problems_first_and_says_what_changed(rl, standin):
@@ -210,13 +231,19 @@ def test_fix_replaces_moved_links_for_good(rl, standin):
     with_links(rl, "one-renamed")
     rl("check", "--fix", "--strict")
     rl("import", "input.txt")
-    assert rl.json("search")[0]["links"] == [{"url": GITHUB + "one-new", "kind": "code", "was": [GITHUB + "one-renamed"]}]
+    assert rl.json("search")[0]["links"] == [
+        {"url": GITHUB + "one-new", "kind": "code", "was": [GITHUB + "one-renamed"]}
+    ]
 
 
-@pytest.mark.parametrize(("source", "url"), [("wayback", "https://web.archive.org/web/2020/x"), ("catalog", GITHUB + "other")])
+@pytest.mark.parametrize(
+    ("source", "url"), [("wayback", "https://web.archive.org/web/2020/x"), ("catalog", GITHUB + "other")]
+)
 def test_stand_ins_for_a_dead_link_are_applied_only_when_asked_for(rl, standin, source, url):
     rl.add(f"@misc{{k, title={{Tides}}, doi={{10.5555/a}}, url={{{GITHUB}one-gone}}}}")
-    Path("seeds/catalogs/a.jsonl").write_text(json.dumps({"title": "Tides", "doi": "10.5555/a", "code": GITHUB + "other"}))
+    Path("seeds/catalogs/a.jsonl").write_text(
+        json.dumps({"title": "Tides", "doi": "10.5555/a", "code": GITHUB + "other"})
+    )
     closest = {"status": "200", "available": True, "url": "http://web.archive.org/web/2020/x"}
     standin.routes["archive.org"] = [Answer(200, {"archived_snapshots": each}) for each in ({}, {"closest": closest})]
     library = Path("library.jsonl").read_bytes()
@@ -235,7 +262,9 @@ def test_any_file_with_no_workspace(bare, standin):
 
 
 def test_papers_own_pages_are_checked_only_on_request(rl, standin):
-    rl.add("@misc{a, title={A}, url={https://arxiv.org/abs/2001.00001}} @misc{b, title={B}, url={https://example.org/b}}")
+    rl.add(
+        "@misc{a, title={A}, url={https://arxiv.org/abs/2001.00001}} @misc{b, title={B}, url={https://example.org/b}}"
+    )
     assert (len(rl.json("check")), len(rl.json("check", "--all", code=1))) == (1, 2)
 
 

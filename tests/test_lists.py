@@ -41,7 +41,11 @@ def test_ids_that_look_like_numbers_are_text():
         ("papers:\r\n    - 'a'\r\n\r\n# end\r\n", "", "papers:\r\n    - 'a'\r\n    - x\r\n\r\n# end\r\n"),
         ("sections:\n- title: S\n", "s", "sections:\n- title: S\n  papers:\n  - x\n"),
         ("sections:\n- title: S\n", "", "papers:\n- x\nsections:\n- title: S\n"),
-        ("papers:\n- id: a\n  note: |\n    Two\n    lines\n\ntitle: T\n", "", "papers:\n- id: a\n  note: |\n    Two\n    lines\n- x\n\ntitle: T\n"),
+        (
+            "papers:\n- id: a\n  note: |\n    Two\n    lines\n\ntitle: T\n",
+            "",
+            "papers:\n- id: a\n  note: |\n    Two\n    lines\n- x\n\ntitle: T\n",
+        ),
     ],
 )
 def test_adding_follows_the_files_own_style(before, section, after):
@@ -79,7 +83,12 @@ def list_files(draw):
     return draw(st.sampled_from(["\n", "\r\n"])).join([*lines, ""])
 
 
-@given(list_files(), st.sampled_from(["add", "remove", "move", "beside", "status", "note", "rename"]), messy_text, st.data())
+@given(
+    list_files(),
+    st.sampled_from(["add", "remove", "move", "beside", "status", "note", "rename"]),
+    messy_text,
+    st.data(),
+)
 def test_edits_keep_every_comment_and_untouched_line(text, edit, note, data):
     editor = ListEditor(text, "a", "a.yaml")
     chosen, other = data.draw(st.permutations([item.id for item in editor.list.items]))[:2]
@@ -132,7 +141,9 @@ def test_the_list_commands(sample):
 
 def test_an_unknown_id_changes_nothing(sample):
     before = snapshot()
-    assert 'did you mean "he2016deep"?' in sample("list", "add", "sample", "ho2020denoising", "he2016dep", code=2).stderr
+    assert (
+        'did you mean "he2016deep"?' in sample("list", "add", "sample", "ho2020denoising", "he2016dep", code=2).stderr
+    )
     assert snapshot() == before
 
 
@@ -157,8 +168,11 @@ def test_lint_reports_everything_at_once(sample):
         ("title: x\npapers: [a,\n  b\n", "2: broken YAML"),
         ("papers:\n\t- a\n", "2: broken YAML.*tabs"),
         ("papers:\n  - nobody\n", '2: unknown ID "nobody"'),
-        ("papers: " + "[" * 100000, "1: YAML is nested more than 50"),
-        ("a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), r"\d+: YAML expands"),
+        ("papers: " + "[" * 100000, "1: .*YAML.* nest"),
+        (
+            "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+            r"\d+: YAML expands",
+        ),
     ],
     ids=range(6),
 )

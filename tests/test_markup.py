@@ -118,7 +118,10 @@ MORE_LINKS = [
     {"text": "See https://github.com/quill/ for details.", "urls": ["https://github.com/quill"]},
     {"text": "See https://example.org/a_(b), too.", "urls": ["https://example.org/a_(b)"]},
     {"text": r"At $\href{https://github.com/quill/a_b}{\text{GitHub}}$.", "urls": ["https://github.com/quill/a_b"]},
-    {"text": "https://github.com/a/b,https://github.com/c/d", "urls": ["https://github.com/a/b", "https://github.com/c/d"]},
+    {
+        "text": "https://github.com/a/b,https://github.com/c/d",
+        "urls": ["https://github.com/a/b", "https://github.com/c/d"],
+    },
     {"text": "Mail ada@www.example.org about input/output.", "urls": []},
 ]
 
@@ -137,7 +140,10 @@ def test_a_links_kind_comes_from_its_host_or_its_sentence():
 @pytest.mark.parametrize(
     ("written", "names"),
     [
-        ("Ada Quill, Ben Moss Jr. and Lena van der Molen", [("Quill", "Ada"), ("Moss", "Ben", "Jr."), ("van der Molen", "Lena")]),
+        (
+            "Ada Quill, Ben Moss Jr. and Lena van der Molen",
+            [("Quill", "Ada"), ("Moss", "Ben", "Jr."), ("van der Molen", "Lena")],
+        ),
         ("Quill, Ada; Moss, Ben, Jr.", [("Quill", "Ada"), ("Moss", "Ben", "Jr.")]),
         ("Quill, A., Moss, B. C.", [("Quill", "A."), ("Moss", "B. C.")]),
         ("Quill A.B., Moss C.", [("Quill", "A.B."), ("Moss", "C.")]),

@@ -25,7 +25,11 @@ def hit(service, paper):
         positions = {}
         for position, word in enumerate(abstract.split()):
             positions.setdefault(word, []).append(position)
-        work = {"title": title, "abstract_inverted_index": positions, "authorships": [{"author": {"display_name": "Ada Quill"}}]}
+        work = {
+            "title": title,
+            "abstract_inverted_index": positions,
+            "authorships": [{"author": {"display_name": "Ada Quill"}}],
+        }
         return Answer(200, {"results": [{"title": None, "abstract_inverted_index": None}, work]})
     return Answer(
         200,
@@ -126,15 +130,29 @@ def test_recorded_search_replies(rl, standin):
     title = json.loads(recorded("openalex-search.json").body)["results"][0]["title"]
     rl.add(f"{note['abstract']['value']}\n\n{title}\n\nHeat-Bath Random Walks with Markov Bases")
     assert outcomes(rl) == ["identified"] * 3
-    assert sorted(entry["identifiers"]["arxiv"] for entry in rl.json("search")) == ["1605.08386", "2312.07559", "2408.03630"]
+    assert sorted(entry["identifiers"]["arxiv"] for entry in rl.json("search")) == [
+        "1605.08386",
+        "2312.07559",
+        "2408.03630",
+    ]
 
 
 @pytest.mark.parametrize(
     ("source", "host", "reply", "expected"),
     [
         ("1605.08386", "export.arxiv.org", "arxiv-one-entry.xml", ("stanley2016heat", "misc")),
-        ("https://arxiv.org/pdf/1605.08386v2.pdf", "export.arxiv.org", "arxiv-one-entry.xml", ("stanley2016heat", "misc")),
-        ("https://doi.org/10.1109/icdcsw.2003.1203662", "api.crossref.org", "crossref-work.json", ("aryaaccurate", "inproceedings")),
+        (
+            "https://arxiv.org/pdf/1605.08386v2.pdf",
+            "export.arxiv.org",
+            "arxiv-one-entry.xml",
+            ("stanley2016heat", "misc"),
+        ),
+        (
+            "https://doi.org/10.1109/icdcsw.2003.1203662",
+            "api.crossref.org",
+            "crossref-work.json",
+            ("aryaaccurate", "inproceedings"),
+        ),
         ("10.1126/science.169.3946.635", "doi.org", "crossref-negotiated.bib", ("frank1970structure", "article")),
         ("10.5555/elsewhere", "api.datacite.org", "datacite-arxiv-doi.json", ("heibi2019crowdsourcing", "misc")),
     ],

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from readinglist.identify.corpus import Corpus, paper_words
-from readinglist.identify.vocabulary import is_common
+from readinglist.markup.vocabulary import is_common
 from readinglist.model.entry import Entry
 from readinglist.model.ids import text_fingerprint, work_fingerprint
 

@@ -61,7 +61,7 @@ class BibFile:
     def write(self) -> str:
         rows = self.rows
         if self.options.all_fields:  # BibTeX wants an entry after those that cross-reference it
-            parents = {row.entry.field("crossref").lower() for row in rows}
+            parents = {row.entry.field("crossref").lower() for row in rows if self._can_refer(row.entry, "crossref")}
             rows = sorted(rows, key=lambda row: row.key.lower() in parents)
         blocks = [self.block(row) for row in self.options.track(rows, "Exporting", len(rows))]
         if self.options.raw_tex:
@@ -105,8 +105,10 @@ class BibFile:
         # Without an author, natbib labels an entry by `key`, or else by the first three raw characters of its key.
         if not (entry.authors or self.biblatex) and (note or not row.key[:3].isalnum()):
             fields.setdefault("key", Text.literal(row.key))
-        if "year" in fields and not (self.biblatex or self.options.raw_tex):
+        if "year" in fields and not self.options.raw_tex:
             fields["year"] = self._plain_year(row)
+            if fields["year"].marked == str(entry.year):
+                del fields["year"]
         self._add_date(entry, fields)
         self._add_identifiers(entry, entry_type, fields)
         self._settle_references(entry, fields)
@@ -136,12 +138,12 @@ class BibFile:
         return "online" if name == "misc" and entry.title and entry.identifiers.arxiv and not entry.venue else name
 
     def _plain_year(self, row: Row) -> Text:
-        """natbib takes a year apart character by character, and stops at a brace or a macro."""
+        """Both packages take a year apart: natbib stops at a brace or a macro, and biblatex hangs on an accent."""
         written = row.entry.fields["year"]
         if re.fullmatch(r"[\w .,/?-]+", written.marked.replace("–", "-").replace("_", "\0"), re.ASCII):
             return written
         year = Text.literal(str(row.entry.year or " ".join(words(to_ascii(written.plain)))))
-        self.warn(f'{row.key}: the year "{written}" would stop natbib; written as "{year}" (--raw-tex keeps it)')
+        self.warn(f'{row.key}: the year "{written}" would stop LaTeX; written as "{year}" (--raw-tex keeps it)')
         return year
 
     def _add_date(self, entry: Entry, fields: Fields) -> None:
@@ -177,12 +179,15 @@ class BibFile:
     def _settle_references(self, entry: Entry, fields: Fields) -> None:
         """What `crossref` and `xdata` stand for is written out, and a reference to a missing entry is an error."""
         for name in fields.keys() & {"crossref", "xdata"}:
-            parent = self.entries.get(fields[name].plain.lower())
-            adds_nothing = parent is not None and parent.fields.keys() - NOT_INHERITED <= entry.fields.keys()
             if not self.options.all_fields:
                 del fields[name]
-            elif not adds_nothing:
+            elif not self._can_refer(entry, name):
                 fields.setdefault("xref", fields.pop(name))
+
+    def _can_refer(self, entry: Entry, name: str) -> bool:
+        """Whether the parent is exported too, and would add nothing that the entry does not say."""
+        parent = self.entries.get(entry.field(name).lower())
+        return parent is not None and parent.fields.keys() - NOT_INHERITED <= entry.fields.keys()
 
     def _are_exported(self, keys: str) -> bool:
         return bool(keys) and all(key.strip().lower() in self.entries for key in keys.split(","))
@@ -194,7 +199,7 @@ class BibFile:
             return f"{{{writer.label(value)}}}"
         if name == "pages":
             value = Text(re.sub(r"^(\w+) ?[-–—]+ ?(\w+)$", r"\1–\2", value.marked))
-        if name in ("pages", "year", "month", "volume") and "/" in value.marked:
+        if name in ("pages", "month", "volume") and "/" in value.marked:
             return f"{{{writer.expandable(value)}}}"
         is_plain = is_verbatim(name, value.plain)
         return f"{{{_verbatim(name, value.plain) if is_plain else writer.text(value)}}}"

@@ -85,7 +85,9 @@ class LatexWriter:
             return f"{family}, {given}"
         family, given, suffix, literal = map(self._name_part, name)
         # biber counts commas even in braces, and both tools take an initial from the start of every word.
-        if not (family and given) or re.search(r",|(?:^|[ .–—-])[(“‘']*(?:[^\w(“‘'.]|_)", f"{family} {given} {suffix}".strip()):
+        if not (family and given) or re.search(
+            r",|(?:^|[ .–—-])[(“‘']*(?:[^\w(“‘'.]|_)", f"{family} {given} {suffix}".strip()
+        ):
             whole = literal or ", ".join(filter(None, (family, suffix, given))) or "?"
             is_mononym = not literal and whole.isalpha() and not _NAME_SYNTAX.search(whole)
             return _escape_name(whole, braced=not is_mononym)

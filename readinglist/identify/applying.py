@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from readinglist.identify.matching import Candidate
 from readinglist.markup.text import NO_TEXT
+from readinglist.markup.words import squash
 from readinglist.model import venues
 from readinglist.model.entry import USER, Earlier, Entry
 from readinglist.model.fields import SUBMITTED_TO
@@ -21,7 +22,7 @@ def accept(library: Library, entry: Entry, candidate: Candidate) -> Entry:
     """Fill an entry in from its paper. If the library has that paper already, the two become one."""
     paper = _credited(candidate)
     prefer = {"authors"} if ET_AL in entry.authors else set()
-    if candidate.score.is_quote and len(paper.abstract.plain) > len(entry.abstract.plain) + 20:
+    if candidate.score.is_quote and len(entry.abstract.plain) < 0.85 * len(paper.abstract.plain):
         prefer.add("abstract")
     # The text that the user has says which code is the paper's. A catalog's other links are for `check` to offer.
     if entry.abstract and "abstract" not in prefer:
@@ -30,7 +31,7 @@ def accept(library: Library, entry: Entry, candidate: Candidate) -> Entry:
     if any(link.kind == "code" for link in entry.links) and "abstract" not in prefer:
         paper = paper._replace(links=tuple(link for link in paper.links if link.kind != "code"))
     matched = absorb(entry, paper, prefer)
-    if entry.unmatched and paper.field(SUBMITTED_TO) == entry.where and "venue" not in entry.edited:
+    if entry.unmatched and entry.venue and paper.field(SUBMITTED_TO) == entry.where and "venue" not in entry.edited:
         matched = matched._replace(venue=NO_TEXT, type="misc")  # the dump lists submissions, not accepted papers
     elif matched.is_published:
         matched = with_values(matched, {SUBMITTED_TO: NO_TEXT})
@@ -40,7 +41,8 @@ def accept(library: Library, entry: Entry, candidate: Candidate) -> Entry:
     library.remove(entry)
     if not entry.identified and (twin := _twin(library, matched)):
         library.remove(twin)
-        matched = merge(twin, matched)
+        is_piece = "abstract" in prefer and squash(twin.abstract.plain) in squash(paper.abstract.plain)
+        matched = merge(twin, matched, ["abstract"] * is_piece)
     elif not entry.identified and "id" not in entry.edited and (entry.unmatched or not entry.authors):
         matched = matched.renamed(mint_id(matched, library.__contains__))
     library.add(matched)

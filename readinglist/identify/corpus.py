@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from readinglist.identify.vocabulary import usual_share
+from readinglist.markup.vocabulary import usual_share
 from readinglist.markup.words import STOPWORDS, words
 from readinglist.model.entry import Entry
 from readinglist.model.ids import digest, text_fingerprint

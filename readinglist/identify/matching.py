@@ -51,8 +51,8 @@ def decide(entry: Entry, candidates: Iterable[Candidate]) -> Proposal:
     """Accept only a high score with a clear lead over the next different work."""
     eligible = [each for each in candidates if each.score.value >= SUGGEST and each.work not in entry.rejected]
     works: list[list[Candidate]] = []
-    for candidate in sorted(eligible, key=lambda each: (-each.score.value, each.paper.title.marked)):
-        versions = next((versions for versions in works if _is_version(candidate, versions[0])), None)
+    for candidate in sorted(eligible, key=lambda each: (-each.score.value, not each.paper.is_published, each.work)):
+        versions = next((versions for versions in works if any(_is_version(candidate, v) for v in versions)), None)
         versions.append(candidate) if versions else works.append([candidate])
     best = tuple(_best_version(entry, versions) for versions in works[:MOST_CANDIDATES])
     if not best:

@@ -68,7 +68,7 @@ def score(entry: Entry, paper: Entry, weight: Weight) -> Score:
 
 def is_at_venue(entry: Entry, paper: Entry) -> bool:
     same_venue = venues.short_name(entry.venue.plain) == venues.short_name(paper.venue.plain)
-    return same_venue and entry.year in (None, paper.year)
+    return bool(entry.venue) and same_venue and entry.year in (None, paper.year)
 
 
 def _total(vocabulary: Iterable[str], weight: Weight) -> float:

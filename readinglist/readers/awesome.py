@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 from readinglist.markup.prose import parse_prose
 from readinglist.markup.text import Text
-from readinglist.markup.words import opening
+from readinglist.markup.vocabulary import is_common
+from readinglist.markup.words import opening, words
 from readinglist.model import venues
 from readinglist.model.entry import Entry
 from readinglist.model.identifiers import Identifiers, identifiers_in
@@ -18,8 +19,11 @@ from readinglist.problems import Problem, warning
 from readinglist.readers.mdunits import Piece, Unit, units
 from readinglist.readers.record import Record, record_at
 
+_MERE_CONTAINERS = ("papers", "paper list", "contents", "content", "table of contents")
 _MOST_DETAILS = 8  # paragraphs and bullets under a heading that is a title
 _PAPER_LABEL = r"(?:paper|pdf|arxiv|abs|preprint|openreview|doi|论文)"
+_LINKED_ITEM = re.compile(r"(?:[-*+|#<\[]|\d+[.)] ).*(?:\]\(|href=)|[-*+|] .*https?://")
+_LABELLED_LINK = re.compile(rf"(?i)\[{_PAPER_LABEL}\]\]?\(")
 _GENERIC = re.compile(
     rf"(?i)(?:[\W\d_]|{_PAPER_LABEL}|links?|here|code|github|official|project|page|website|html|web|bib(?:tex)?|slides"
     r"|video|blog|demo|data(?:set)?|model|url|read|full|text|download|v(?=\d))*+|https?://.*"
@@ -33,23 +37,21 @@ _VENUE = re.compile(
 )
 _YEAR = re.compile(r"(?<![\d.\w])((?:19|20)\d\d)(?![\d\w]|\.\d{3})|(?<=[a-zA-Z])['’](\d\d)\b")
 _LEADING_TAG = re.compile(r"^(?:[^\w$\[(\"“'#\\]|\[[^][]{0,40}\]|\([^()]{0,25}\d[^()]{0,10}\)|\d{4}[./-]\d\d\S*)+")
+_DETAIL = re.compile(r"(?i)\W*(?:paper|pdf|arxiv|link|url|code|dataset|data|env|task|project|keyword|author)s?\b\W*:")
 _PERSON = re.compile(r"(?:(?:[^\W\da-z_][\w.'’-]*|\(\w+\)|van|von|de|der|den|di|da|del|la|le|bin|al)(?: |$)){1,5}")
 
 
 def recognises(text: str) -> bool:
-    """Most of the file's links stand in bullets or rows, and it is more list than prose."""
+    """More lines are list items with a link than are as long as an abstract."""
     if "](" not in text and "href=" not in text and not re.search(r"(?m)^ *[-*+|] .*https?://", text):
         return False
-    prose = re.sub(r"(?ms)^```.*?^```", "", text)
-    starts = re.findall(r"(?m)^[ \t]*([-*+|]|\d+[.)]|#|\*\*|\[|<)?(.*)", prose)
-    marked = sum(
-        bool(mark) and bool(re.search(r"\]\(|https?://|href=", rest)) and len(rest) < 700 for mark, rest in starts
+    lines = [line.strip() for line in re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", text).split("\n")]
+    items = sum(bool(_LINKED_ITEM.match(line[:1500]) or _LABELLED_LINK.search(line)) for line in lines)
+    abstracts = sum(
+        len(line) > 400 and line.count("](") < 2 and line[0] not in "|>" and "]]" not in line for line in lines
     )
-    long_lines = sum(len(rest) > 400 and "](" not in rest and not rest.startswith(">") for _, rest in starts)
-    is_bib = re.search(r"(?m)^@\w+\s*[{(]", prose)
-    return (
-        marked > long_lines and not (is_bib and marked < 5) and bool(re.search(r"(?m)^ *(?:[-*+|#<]|\d+[.)] )", prose))
-    )
+    is_bib = any(re.match(r"@\w+\s*[{(]", line) for line in lines)
+    return items > abstracts and not (is_bib and items < 5)
 
 
 def read(text: str) -> Iterator[Record | Problem]:
@@ -64,9 +66,14 @@ def read(text: str) -> Iterator[Record | Problem]:
             headings |= {} if [unit] == titles else {unit.level: unit.text.strip(" :")}
             continue
         path = [title for title in headings.values() if title]
-        section = " / ".join(path[1:] if len(path) > 1 and path[0].lower() in ("papers", "paper list") else path)
+        section = " / ".join(path[1:] if len(path) > 1 and path[0].lower() in _MERE_CONTAINERS else path)
         for result in _read_unit(unit):
-            yield result._replace(section=section) if isinstance(result, Record) else result
+            if isinstance(result, Record):
+                year = result.entry.year or next(
+                    (int(title) for title in path if re.fullmatch("20[0-9]{2}", title)), None
+                )
+                result = Record(result.entry._replace(year=year), result.line, section)
+            yield result
 
 
 def _adopt_details(heading: Unit, following: list[Unit]) -> None:
@@ -110,11 +117,10 @@ def _all_pieces(unit: Unit) -> list[Piece]:
 
 
 def _holds_paper(unit: Unit) -> bool:
-    is_labelled_detail = re.match(
-        r"(?i)(?:paper|pdf|arxiv|link|url|code|dataset|data|env|task|project|keyword)s?\b\W*:", unit.text
-    )
     has_link = any(map(_is_paper_link, _all_pieces(unit)))
-    return (has_link and bool(_title(unit.pieces)) and not is_labelled_detail) or any(map(_holds_paper, unit.children))
+    return (has_link and bool(_title(unit.pieces)) and not _DETAIL.match(unit.text)) or any(
+        map(_holds_paper, unit.children)
+    )
 
 
 def _leads(pieces: list[Piece]) -> bool:
@@ -152,7 +158,11 @@ def _title(pieces: list[Piece], emphasised_only: bool = False) -> str:
     marked = [p.text for p in texts if _is_paper_link(p)] + [p.text for p in texts if p.style == "strong"]
     marked += [piece.text for piece in texts[:1] if piece.url]
     if not emphasised_only:
-        plain = [piece.text for piece in texts if not piece.url]
+        plain = [
+            piece.text
+            for piece in texts
+            if not piece.url and not re.match(r"(?i)\W*(?:keyword|author|task)s?\W*:", piece.text)
+        ]
         marked += [quote for text in plain for quote in re.findall(r'["“]([^"“”]{10,})["”]', text)]
         marked += [_leading_title(text) for text in (plain if pieces and pieces[0].column else plain[:2])]
     titles = [title for title in map(_clean, marked) if title and not _VENUE.fullmatch(title)]
@@ -172,23 +182,26 @@ def _leading_title(text: str) -> str:
 
 def _people(text: str) -> tuple[Name, ...]:
     """The names, if the text is nothing but names."""
-    text = re.sub(r"(?i)^\W*(?:by |authors?: *)?|[*†‡]", "", text[:5000]).strip(" .,;[(")
+    text = re.sub(r"(?i)^\W*(?:by |authors?: *)?|[*†‡]", "", text[:5000]).strip(' .,;[("“”')
     names = parse_names(text) if "," in text or "et al" in text or not re.search(r"\w{4}\. |:", text) else ()
     people = [name for name in names if name != ET_AL]
     good = sum(bool(_PERSON.fullmatch(str(name))) and (bool(name.given) or ET_AL in names) for name in people)
-    is_pair_of_words = len(names) == 2 and "," not in text and ET_AL not in names and len(text.split()) > 7
-    return names if people and good >= 0.7 * len(people) and not is_pair_of_words and ":" not in text else ()
+    long_words = [word for word in words(text) if len(word) > 3]
+    is_wording = 3 * sum(map(is_common, long_words)) > len(long_words) or ":" in text
+    return names if people and good >= 0.7 * len(people) and not is_wording else ()
 
 
 def _authors(pieces: list[Piece], title: str) -> tuple[Name, ...]:
     for piece in pieces:
-        if piece.column and "author" not in piece.column:
+        if piece.column and not re.search("author|title|paper", piece.column):
             continue
         if piece.text and not piece.url and piece.style not in ("badge", "strong"):
             text = re.sub(r"\((?:19|20)\d\d\)", "", piece.text.replace(title, "") if title else piece.text)
             text = re.split(rf"(?<![A-Za-z])(?:{_VENUE_NAMES}|arXiv|Preprint)(?![a-z])|(?:19|20)\d\d| · ", text)[0]
             names = _people(text)
-            stands_alone = piece.style == "em" or piece.column or re.search(r"\b[A-Z]\. |^\W*(?:by|Authors?:) ", text)
+            stands_alone = (
+                piece.style == "em" or "author" in piece.column or re.search(r"\b[A-Z]\. |^\W*(?:by|Authors?:) ", text)
+            )
             if len(names) > 1 or (names and stands_alone):
                 return names
     return ()
