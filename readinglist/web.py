@@ -194,7 +194,7 @@ class Client:
         *,
         accept: str = "*/*",
         token: str = "",
-        payload: object = None,
+        payload: dict[str, str] | None = None,
         follow: bool = True,
         limit: int = limits.REPLY_BYTES,
         partial: bool = False,
@@ -371,7 +371,7 @@ def _explain(error: Exception) -> WebError:
     cause: BaseException | None = error
     while cause and not isinstance(cause, socket.gaierror):
         cause = cause.__cause__ or cause.__context__
-    if cause and not isinstance(error, requests.exceptions.ProxyError):
+    if isinstance(cause, socket.gaierror) and not isinstance(error, requests.exceptions.ProxyError):
         is_passing = cause.errno in (socket.EAI_AGAIN, socket.EAI_FAIL)
         return WebError("connection", "the name lookup failed") if is_passing else WebError("dns", "unknown host")
     if isinstance(error, requests.exceptions.ChunkedEncodingError | requests.exceptions.ContentDecodingError):

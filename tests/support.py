@@ -87,5 +87,6 @@ def typeset(bib, style="plainnat", body=r"\nocite{*}", seconds=300):
             done = subprocess.run(
                 step, cwd=folder, capture_output=True, encoding="utf-8", errors="replace", timeout=seconds
             )
-            assert done.returncode == 0, re.findall(r"(?m)^(?:!|ERROR|.*---line)(?:.*\n){1,9}", done.stdout)[:2]
+            errors = re.findall(r"(?m)^(?:!|ERROR|.*---line)(?:.*\n){1,9}", done.stdout)[:2] if done.returncode else []
+            assert done.returncode == 0, errors or done.stdout[-500:] + done.stderr[-500:]
     return " ".join(unicodedata.normalize("NFKC", done.stdout).split())

@@ -11,16 +11,19 @@ BADGE = "https://img.shields.io/badge"
 WITH_AUTHORS = [
     "- **{t}** (2023), Ada Quill, Ben Moss. NeurIPS [[pdf]]({p}) [[code]]({c})",
     "1. **[{t}.]({p})** [[code]({c})]\n\n   *Ada Quill, Ben Moss.* NeurIPS'23",
-    "- [{t}]({p})\n  - Ada Quill, Ben Moss\n  - Keyword: Sea Level, Map Making\n  - NeurIPS 2023\n  - Code: [official]({c})",
+    "- [{t}]({p})\n  - Ada Quill, Ben Moss\n  - Keyword: Sea Level, Map Making\n"
+    "  - NeurIPS 2023\n  - Code: [official]({c})",
     "- **{t}**  \n  *Ada Quill\\*, Ben Moss*. [[pdf]({p})], [[code]({c})] ![](" + BADGE + "/NeurIPS2023-orange)",
     '* Ada Quill and Ben Moss, "{t}," NeurIPS 2023. [Paper]({p}) | [Code]({c})',
     "- Ada Quill, Ben Moss. {t}. NeurIPS 2023. {p} {c}",
-    "| Title | Authors | Venue | Links |\n|-|-|-|-|\n| {t} | Ada Quill, Ben Moss | NeurIPS 2023 | [PDF]({p}) [Code]({c}) |",
+    "| Title | Authors | Venue | Links |\n|-|-|-|-|\n"
+    "| {t} | Ada Quill, Ben Moss | NeurIPS 2023 | [PDF]({p}) [Code]({c}) |",
     "| Paper | Code |\n|-|-|\n| [**{t}**]({p})<br>Ada Quill, Ben Moss<br>NeurIPS 2023 | [GitHub]({c}) |",
     "### {t}\n\nAda Quill, Ben Moss\n\nNeurIPS 2023 [[paper]({p})] [[code]({c})]",
     "**{t}** \\\n*Ada Quill, Ben Moss* \\\nNeurIPS 2023. [[Paper]({p})] [[Code]({c})]",
     "- {t}\n  - Authors: Ada Quill, Ben Moss\n  - Venue: NeurIPS 2023\n  - Paper: {p}\n  - Code: {c}",
-    '<ul><li><b>{t}</b>, <i>Ada Quill, Ben Moss</i>, NeurIPS 2023 <a href="{p}">paper</a> <a href="{c}">code</a></li></ul>',
+    "<ul><li><b>{t}</b>, <i>Ada Quill, Ben Moss</i>, NeurIPS 2023 "
+    '<a href="{p}">paper</a> <a href="{c}">code</a></li></ul>',
 ]
 WITHOUT_AUTHORS = [
     "- 🔥 [NeurIPS 2023] {t} [[Paper]({p})] [[Code]({c})]",
@@ -44,7 +47,8 @@ def test_layouts(layout):
 
 def test_sections_keep_their_order_and_what_is_no_paper_is_reported(rl):
     Path("README.md").write_text(
-        f"# Awesome [![Awesome]({BADGE}/a)](https://example.org)\n\n- [Seas](#seas)\n\n## Seas\n\n- [{TITLE}]({PAPER})\n"
+        f"# Awesome [![Awesome]({BADGE}/a)](https://example.org)\n\n- [Seas](#seas)\n\n"
+        f"## Seas\n\n- [{TITLE}]({PAPER})\n"
         f"- [A tool]({CODE})\n\n<!-- - [Hidden from all readers]({PAPER}2) -->\n\n## Air\n\n### Kites\n\n"
         "- [Kites over the Sea](https://doi.org/10.5555/kites)\n\n```\n@misc{cite-us, title={Awesome}}\n```\n"
     )

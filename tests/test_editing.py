@@ -6,7 +6,8 @@ import pytest
 
 from tests.support import snapshot
 
-PREPRINT = "@article{pre, title={Tides of the North}, author={Quill, Ada}, journal={arXiv preprint arXiv:2001.00001}, year=2020}"
+PREPRINT = """@article{pre, title={Tides of the North}, author={Quill, Ada}, year=2020,
+  journal={arXiv preprint arXiv:2001.00001}}"""
 PUBLISHED = "@inproceedings{pub, title={Tides of the North}, author={Quill, Ada}, booktitle={Tide Days}, year=2021}"
 
 

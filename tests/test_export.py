@@ -171,7 +171,7 @@ names = st.one_of(
 ).filter(lambda name: name.surname)
 entries = st.builds(
     lambda kind, title, fields, authors: build_entry(
-        "key", kind, fields | {"title": parse_tex("T ") if not title else title}, authors
+        "key", kind, fields | {"title": title or parse_tex("T ")}, authors
     ),
     st.sampled_from(["article", "inproceedings", "misc", "book", "phdthesis"]),
     texts,

@@ -114,7 +114,8 @@ def test_crossref_unknown_types_and_commented_entries():
 
 
 def test_code_links_come_from_url_code_note_and_abstract():
-    fields = r"url={https://github.com/q/a}, code={https://x.example/b}, note={\url{https://github.com/q/c}}, abstract={At github.com/q/d.}"
+    fields = r"url={https://github.com/q/a}, code={https://x.example/b}, "
+    fields += r"note={\url{https://github.com/q/c}}, abstract={At github.com/q/d.}"
     (entry,) = entries_of(TIDES % ("k", fields))
     assert sorted(link.url[-1] for link in entry.links if link.kind == "code") == list("abcd")
 

@@ -16,7 +16,8 @@ from readinglist.markup.words import printable
 from tests.strategies import messy_text
 from tests.support import program, real
 
-HOSTILE = "=1+1 <script>document.title='x'</script> a|b [c](javascript:d) \x1b[31m <img src=x> $\\text{<b>}\\href{javascript:e}{f}$"
+HOSTILE = "=1+1 <script>document.title='x'</script> a|b [c](javascript:d) \x1b[31m <img src=x> "
+HOSTILE += "$\\text{<b>}\\href{javascript:e}{f}$"
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 LIBRARY = """
-@article{cpp, title={Fast C++ Templates}, author={Müller, Łukasz}, journal={Maps}, year=2019, keywords={tools, two words}}
+@article{cpp, title={Fast C++ Templates}, author={Müller, Łukasz}, journal={Maps}, year=2019,
+  keywords={tools, two words}}
 @article{c, title={Plain C}, author={Quill, Ada}, year=2021, abstract={Attention to the self, and private tides.}}
 @inproceedings{att, title={Self-Attention for Tides}, author={Quill, Ada}, booktitle={NeurIPS}, year=2023,
   code={https://github.com/quill/att-gone}}

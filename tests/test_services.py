@@ -34,7 +34,8 @@ def hit(service, paper):
     return Answer(
         200,
         f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>http://arxiv.org/abs/2501.00001v2</id><title>{title}</title>'
-        f"<summary>{abstract}</summary><published>2025-01-01</published><author><name>Ada Quill</name></author></entry></feed>",
+        f"<summary>{abstract}</summary><published>2025-01-01</published>"
+        "<author><name>Ada Quill</name></author></entry></feed>",
     )
 
 
