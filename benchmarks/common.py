@@ -9,12 +9,19 @@ import time
 from pathlib import Path
 from typing import Any
 
+from readinglist import readers
+from readinglist.model.entry import Entry
+
 CORPUS = Path(os.environ.get("READINGLIST_TEST_DATA", Path(__file__).parents[2] / "shared")) / "corpus"
 COMMAND = str(Path(sys.executable).with_name("readinglist"))
 
 
 def catalog_path(year: int) -> Path:
     return CORPUS / "catalogs" / f"mlanthology-neurips-{year}.json.gz"
+
+
+def load(path: Path) -> list[Entry]:
+    return [record.entry for record in readers.read(path.read_bytes(), path.name).records]
 
 
 def papers_of(path: Path) -> list[dict[str, Any]]:

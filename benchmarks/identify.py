@@ -9,17 +9,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.common import CORPUS, catalog_path, papers_of, run
-from readinglist import readers
+from benchmarks.common import CORPUS, catalog_path, load, papers_of, run
 from readinglist.identify.corpus import Corpus
 from readinglist.identify.matching import Candidate, Proposal, candidates_in, decide
 from readinglist.identify.scoring import score
 from readinglist.markup.prose import parse_prose
 from readinglist.model.entry import Entry
-
-
-def load(path: Path) -> list[Entry]:
-    return [record.entry for record in readers.read(path.read_bytes(), path.name).records]
 
 
 def opening(paper: Entry) -> Entry:

@@ -1,0 +1,146 @@
+"""readinglist and its peers, each with default settings in a home folder of its own, doing the same five jobs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import bibtexparser
+import yaml
+
+from benchmarks.common import COMMAND
+from benchmarks.papers import WORD
+
+PEERS = {"papis": ["papis"], "cobib": ["cobib"], "pubs": ["pubs", "bibtexparser<2"]}
+# A child is charged with its parent's memory, so a small process stands between.
+_STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[2], sys.argv[2:]), 0)
+open(sys.argv[1], "w").write(f"{time.perf_counter() - start} {usage.ru_maxrss}")
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+class Measure(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str = ""
+
+
+class Tool:
+    """`papers.bib` lies in the home folder, and exports go to `out.bib` or standard output."""
+
+    def __init__(self, program: str, home: Path, bib: str) -> None:
+        self.program, self.home, self.bib = program, home, bib
+        self.picked = re.findall(r"(?m)^@\w+\{(.+),$", bib)[::97][:50]
+
+    def reset(self) -> None:
+        """Make an empty library."""
+        shutil.rmtree(self.home, ignore_errors=True)
+        self.home.mkdir()
+        (self.home / "papers.bib").write_text(self.bib, "utf-8")
+        self.prepare()
+
+    def prepare(self) -> None:
+        self.run("init")
+
+    def jobs(self) -> dict[str, list[str]]:
+        raise NotImplementedError
+
+    def count_hits(self, output: str) -> int:
+        return len(output.splitlines())
+
+    def run(self, *arguments: str) -> Measure:
+        figures, exported = self.home / "figures", self.home / "out.bib"
+        exported.unlink(missing_ok=True)
+        environment = {"HOME": str(self.home), "PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _STOPWATCH, figures, self.program, *arguments],
+            cwd=self.home,
+            env=environment | {"READINGLIST_MIRROR": "http://127.0.0.1:1"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        if done.returncode:
+            sys.exit(f"{self.program} {' '.join(arguments[:3])} failed:\n{(done.stdout + done.stderr)[-2000:]}")
+        seconds, peak = map(float, figures.read_text().split())
+        output = exported.read_text("utf-8") if exported.exists() else done.stdout
+        return Measure(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), output)
+
+
+class Readinglist(Tool):
+    def prepare(self) -> None:
+        self.run("init")
+        (self.home / "lists" / "picked.yaml").write_text(yaml.safe_dump(self.picked))
+
+    def jobs(self) -> dict[str, list[str]]:
+        return {
+            "import": ["import", "papers.bib"],
+            "search": ["search", WORD, "--limit", "0"],
+            "export 50": ["export", "picked"],
+            "export all": ["export"],
+            "help": ["--help"],
+        }
+
+
+class Papis(Tool):
+    """It imports too slowly at this size, so its folders are written directly."""
+
+    def prepare(self) -> None:
+        settings = self.home / ".config" / "papis" / "config"
+        settings.parent.mkdir(parents=True)
+        settings.write_text(f"[settings]\ndefault-library = papers\n[papers]\ndir = {self.home / 'papers'}\n")
+        for number, entry in enumerate(bibtexparser.parse_string(self.bib).entries):
+            info = {field.key: field.value for field in entry.fields}
+            info |= {"ref": entry.key, "type": entry.entry_type, "papis_id": f"{number:032x}"}
+            info |= {"tags": ["picked"]} if entry.key in self.picked else {}
+            (folder := self.home / "papers" / str(number)).mkdir(parents=True)
+            (folder / "info.yaml").write_text(yaml.dump(info, Dumper=yaml.CSafeDumper), "utf-8")
+
+    def jobs(self) -> dict[str, list[str]]:
+        return {
+            "search": ["list", "--all", f"abstract:{WORD}"],
+            "export 50": ["export", "--all", "--format", "bibtex", "tags:picked"],
+            "export all": ["export", "--all", "--format", "bibtex"],
+            "help": ["--help"],
+        }
+
+
+class Cobib(Tool):
+    def jobs(self) -> dict[str, list[str]]:
+        return {
+            "import": ["import", "--bibtex", "--", "papers.bib"],
+            "search": ["--porcelain", "search", "-i", WORD],
+            "export 50": ["export", "--selection", "--bibtex", "--", "out.bib", "--", *self.picked],
+            "export all": ["export", "--bibtex", "--", "out.bib"],
+            "help": ["--help"],
+        }
+
+    def count_hits(self, output: str) -> int:
+        return len(re.findall(r"(?m)^\S+::\d+$", output))
+
+
+class Pubs(Tool):
+    def jobs(self) -> dict[str, list[str]]:
+        return {
+            "import": ["import", "papers.bib"],
+            "search": ["list", f"abstract:{WORD}"],
+            "export 50": ["export", *self.picked],
+            "export all": ["export"],
+            "help": ["--help"],
+        }
+
+
+def make(name: str, environments: Path, scratch: Path, bib: str) -> Tool:
+    """A peer is installed into a virtual environment of its own, unless that is there already."""
+    program = environments / name / "bin" / name if name in PEERS else Path(COMMAND)
+    if not program.exists():
+        subprocess.run([sys.executable, "-m", "venv", environments / name], check=True)
+        subprocess.run([program.with_name("pip"), "install", "--quiet", *PEERS[name]], check=True)
+    kind = {"readinglist": Readinglist, "papis": Papis, "cobib": Cobib, "pubs": Pubs}[name]
+    return kind(str(program.absolute()), scratch / name, bib)

@@ -1,0 +1,90 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import click
+import pytest
+
+import readinglist
+from readinglist import limits
+from readinglist.cli import cli
+from readinglist.exporters.display import anchors
+from readinglist.store import codec
+from tests import demo
+from tests.manual import PAGES, blocks, is_shown_as, steps, type_in
+from tests.standin import Answer
+from tests.support import CATALOG_2025, ROOT, copy_sample, program, real
+
+DOCS = ROOT / "docs"
+
+
+@pytest.mark.parametrize("page", filter(steps, PAGES), ids=lambda page: page.name)
+def test_commands_print_what_the_manual_shows(page, standin, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    standin.states = demo.SAMPLE_STATES
+    copy_sample(Path())
+    if page.name == "README.md":
+        shutil.copy(min(real("corpus/dumps").iterdir()), home / "dump.txt")
+        standin.routes["raw.githubusercontent.com"] = Answer(200, real(CATALOG_2025).read_bytes())
+    for command, shown in steps(page):
+        output = type_in(command, home)
+        assert is_shown_as(output, shown), f"$ {command}\n{output}"
+
+
+def commands(group=cli, path=()):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if not command.hidden:
+            yield (*path, name), command
+            yield from commands(command, (*path, name)) if isinstance(command, click.Group) else ()
+
+
+@pytest.mark.parametrize(("path", "command"), commands(), ids=str)
+def test_every_command_and_flag_is_in_the_manual(path, command):
+    section = (DOCS / "commands.md").read_text("utf-8").split(f"\n## {path[0]}\n")[1].split("\n## ")[0]
+    if len(path) > 1:
+        (section,) = [line for line in section.splitlines() if line.startswith(f"| `{' '.join(path)}")]
+    flags = {flag for each in command.params for flag in each.opts if flag.startswith("-")}
+    assert flags <= set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", section))
+
+
+def test_every_stored_key_limit_and_public_name_is_in_the_manual():
+    formats, api, performance = ((DOCS / f"{name}.md").read_text("utf-8") for name in ("formats", "api", "performance"))
+    assert [key for key in codec._KEY_TYPES if f"`{key}`" not in formats] == []
+    assert [name for name in readinglist.__all__ if f"`{name}" not in api] == []
+    bounds = {name: value for name, value in vars(limits).items() if name.isupper()}
+    for name, value in bounds.items():
+        size = f"{value // 2**20} MiB" if value >= 2**20 else f"{value // 2**10} KiB"
+        assert f"| {size if name.endswith('BYTES') else f'{value:,}'}" in performance, name
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_within_the_manual_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file
+        assert target.is_file()
+        assert not anchor or anchor in anchors(re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")))
+
+
+def test_the_python_example(standin, capsys):
+    copy_sample(Path())
+    exec(*blocks(DOCS / "api.md", "python"), {})
+    assert capsys.readouterr() == ("https://github.com/readinglist-example/tideguard ok live\n", "")
+
+
+def test_the_example_list_passes_lint(sample):
+    Path("lists/example.yaml").write_text(*blocks(DOCS / "formats.md", "yaml"))
+    assert sample("lint").stdout == "No problems.\n"
+
+
+def test_the_weekly_job_passes_actionlint():
+    Path("links.yml").write_text(*blocks(DOCS / "link-checking.md", "yaml"))
+    done = subprocess.run([program("actionlint"), "links.yml"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_the_demo_makes_the_committed_sample_library(tmp_path):
+    demo.run_demo(tmp_path)
+    assert (tmp_path / "library.jsonl").read_bytes() == (ROOT / "library.jsonl").read_bytes()
+    assert "(⚠️ dead link)" in (tmp_path / "sample.md").read_text("utf-8")
