@@ -16,6 +16,7 @@ from benchmarks.tools import Measure, Tool
 SIZE = 10_000
 RUNS = 7
 PATIENCE = 30  # seconds, after which a job is not run once more
+SAME_JOB = {"export all with abstracts": "export all", "search after an edit": "search"}  # ours, and the peers'
 
 
 def repeated(job: Callable[[], Measure]) -> Measure:
@@ -60,6 +61,7 @@ def measure_own(tool: Tool, size: int) -> dict[str, Measure]:
         return tool.run(*tool.jobs()["search"])
 
     results, versions, edits = measure(tool, size), count(), []
+    results["export all with abstracts"] = repeated(lambda: tool.run("export", "--abstracts"))
     results["search after an edit"] = repeated(search_after_edit)
     results["edit"] = sorted(edits)[len(edits) // 2]
     return results | {command: repeated(lambda command=command: tool.run(command)) for command in ("dedupe", "lint")}
@@ -84,7 +86,8 @@ def beside_peers(names: list[str], environments: Path, scratch: Path) -> None:
     peers = {name: measure(tools.make(name, environments, scratch, bib), SIZE) for name in names}
 
     def lead(job: str) -> str:
-        times = [results[job].seconds for results in peers.values() if job in results]
+        theirs = SAME_JOB.get(job, job)
+        times = [results[theirs].seconds for results in peers.values() if theirs in results]
         return f"{min(times) / own[job].seconds:.1f}×" if times else ""
 
     print_table({"readinglist": own} | peers, "Against the fastest peer", lead)

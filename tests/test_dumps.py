@@ -36,6 +36,11 @@ def test_a_header_may_be_absent_or_recur():
     assert [entry.where for entry in entries] == ["", "ICML 2024", "ICLR 2025"]
 
 
+@pytest.mark.parametrize("blank", ["\u2003", "\x0b", "\u00a0\u200b", "\x1f\u3000"])
+def test_a_line_of_any_blank_characters_is_a_blank_line(blank):
+    assert entries_of(f"{FIRST}\n{blank}\n{SECOND}") == entries_of(f"{FIRST}\n\n{SECOND}")
+
+
 def test_a_trailing_paragraph_belongs_to_the_abstract_before_it():
     entries = entries_of(SAMPLE)
     assert len(entries) == 6

@@ -257,3 +257,8 @@ def test_rejected_submissions_are_not_published(record):
 
 def test_the_workspaces_own_file_is_not_a_source(sample):
     assert "workspace's own file" in sample("import", Path("library.jsonl"), code=2).stderr
+
+
+def test_a_record_without_a_type_is_misc():
+    entries = entries_of("@{one, title={Tides}}\n@book{two, title={Maps}}")
+    assert [entry.type for entry in entries] == ["misc", "book"]

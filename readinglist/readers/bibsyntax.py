@@ -115,7 +115,7 @@ class _Evaluator:
         self.budget = 50_000_000  # characters that @string names may stand for; doubling them has no end
 
     def entry(self, block: model.Entry, line: int) -> RawEntry:
-        entry = RawEntry(block.key, block.entry_type.lower().removeprefix("_"), {}, line)
+        entry = RawEntry(block.key, block.entry_type.lower().removeprefix("_") or "misc", {}, line)
         for field in block.fields:
             name, raw, at = field.key, str(field.value), (field.start_line or 0) + 1
             while name:

@@ -17,6 +17,7 @@ from readinglist.problems import InputError, Problem
 from readinglist.readers import dumplayout as layout
 from readinglist.readers.record import Record, record_at
 
+_BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
 _RULE = re.compile(r"[-=*_~#— ]{3,}")
 _ROLES = {"标题": "title", "题目": "title", "摘要": "abstract", "作者": "author", "authors": "author"}
 
@@ -101,7 +102,7 @@ def _continues(paper: _Paper, text: str, role: str, is_numbered: bool) -> bool:
 
 
 def _blocks(text: str) -> Iterator[_Block]:
-    lines = [(number, line.strip(" \t\ufeff\u00a0\u3000\u200b\f")) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, line.strip(_BLANKS)) for number, line in enumerate(text.split("\n"), 1)]
     runs = groupby(lines, key=lambda pair: bool(pair[1]) and not _RULE.fullmatch(pair[1]))
     paragraphs = [list(run) for has_text, run in runs if has_text]
     body = [line for paragraph in paragraphs for _, line in paragraph if not layout.parse_header(line)]
