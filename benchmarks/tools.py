@@ -129,7 +129,7 @@ class Pubs(Tool):
     def jobs(self) -> dict[str, list[str]]:
         return {
             "import": ["import", "papers.bib"],
-            "search": ["list", f"abstract:{WORD}"],
+            "search": ["list", "--strict", f"abstract:{WORD}"],  # its default, slower way fails on some TeX
             "export 50": ["export", *self.picked],
             "export all": ["export"],
             "help": ["--help"],

@@ -22,18 +22,23 @@ _WRITTEN = (
     | {letter: _accented(letter) for letter in symbols.PRINTABLE_ACCENTED}
     | {"–": "--", "—": "---", "“": "``", "”": "''", "‘": "`", "\0": "{}"}
 )
-_TABLE = str.maketrans(_WRITTEN)
-_LIGATURE = re.compile("(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[‘“!?])(?=[‘“])|(?<=,)(?=,)")
+_SPECIAL = re.compile(f"[{re.escape(''.join(_WRITTEN))}]")
+_LIGATURE = re.compile("[-–—'”‘“!?,](?:(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[‘“!?])(?=[‘“])|(?<=,)(?=,))")
 _LOOKALIKES = dict.fromkeys("‐‑‒", "-") | dict.fromkeys("’ʼ", "'") | {"`": "‘", "―": "—", "～": "~"}
 _NEAREST = {"ș": "ş", "Ș": "Ş", "ț": "ţ", "Ț": "Ţ", "«": "“", "»": "”", "„": "“"}
 
 UNPRINTABLE = re.compile("[^ !#-;=?-_a-{}~" + re.escape("".join(_WRITTEN).replace("\0", "")) + "]")
-NEEDS_WORK = re.compile(r"[^ !'-;=?-\[\]a-z]|--|''|,,|://")
+_NOT_PLAIN = re.compile(r"[^ !'-;=?-\[\]a-z]")
+
+
+def needs_work(marked: str) -> bool:
+    """False for the many texts that are their own TeX."""
+    return bool(_NOT_PLAIN.search(marked)) or "--" in marked or "''" in marked or ",," in marked or "://" in marked
 
 
 def escape(printable: str) -> str:
     """TeX for a string that holds no `UNPRINTABLE` character."""
-    return _LIGATURE.sub("\0", printable).translate(_TABLE) if NEEDS_WORK.search(printable) else printable
+    return _SPECIAL.sub(lambda char: _WRITTEN[char[0]], _LIGATURE.sub(lambda char: f"{char[0]}\0", printable))
 
 
 @lru_cache(maxsize=4096)

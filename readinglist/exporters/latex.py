@@ -49,14 +49,14 @@ class LatexWriter:
         return summary * bool(changes) + self.notices
 
     def text(self, text: Text) -> str:
-        return self._write(self._printable(text)) if glyphs.NEEDS_WORK.search(text.marked) else text.marked
+        return self._write(self._printable(text)) if glyphs.needs_work(text.marked) else text.marked
 
     def expandable(self, text: Text) -> str:
         """For fields that biblatex expands fully, which `\\url` does not survive."""
         return self._write(normalise(_urls_as_code(self._printable(text))))
 
     def title(self, text: Text, abstract: Text) -> str:
-        nodes = self._printable(text) if glyphs.NEEDS_WORK.search(text.marked) else (text.marked,)
+        nodes = self._printable(text) if glyphs.needs_work(text.marked) else (text.marked,)
         return self._write(protect_title(nodes, abstract.marked)) or "?"
 
     def tags(self, tags: Sequence[str]) -> str:
@@ -102,7 +102,8 @@ class LatexWriter:
         return tidy(_NOT_IN_NAMES.sub("", printable))
 
     def _printable(self, text: Text) -> tuple[Node, ...]:
-        return normalise(self._with_urls(normalise(self._simplified(text.nodes))))
+        nodes = normalise(self._simplified(text.nodes))
+        return normalise(self._with_urls(nodes)) if "://" in plain(nodes) else nodes
 
     def _simplified(self, nodes: Iterable[Node]) -> Iterator[Node]:
         for node in nodes:

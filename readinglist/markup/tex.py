@@ -25,7 +25,7 @@ _SPACES = frozenset([*"\\ \n\t,;:", "par", "newline", "linebreak", "quad", "qqua
 _SETTINGS = frozenset("noopsort textcolor color colorbox scalebox label hspace vspace begin end fontfamily".split())
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": " ", "!`": "¡", "?`": "¿"}
 
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_BRACE = re.compile(r"\\.|\{|\}", re.DOTALL)
 _IN_MATH = re.compile(r"\\.|[${]", re.DOTALL)
 _COMMAND = re.compile(r"\\([A-Za-z]+|.?)", re.DOTALL)
 _BLANKS = re.compile(r"\s*")
@@ -77,7 +77,8 @@ Parsed = tuple[list[Node], int]  # what a construct yields, and where the text g
 class TexParser:
     """Recursive descent over ranges of one string. What is malformed is read as literal text."""
 
-    token: ClassVar = re.compile(r"[\\{$~]|---?|``?|''|[!?]`|://[\w./~-]+")
+    # Alternatives that all start with a literal, and not a set, are searched several times quicker.
+    token: ClassVar = re.compile(r"\\|\{|\$|~|---?|``?|''|!`|\?`|://[\w./~-]+")
 
     def __init__(self, source: str) -> None:
         self.source = source

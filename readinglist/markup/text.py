@@ -131,6 +131,8 @@ def _flatten(nodes: Iterable[Node], inside: frozenset[str]) -> list[Node]:
 
 def _trim(nodes: list[Node]) -> tuple[str, tuple[Node, ...], str]:
     """Join neighbouring strings, and split off the space at either end."""
+    if len(nodes) == 1 and isinstance(nodes[0], str) and nodes[0].isascii() and nodes[0].isalnum():
+        return "", (nodes[0],), ""  # one word, as most spans hold
     joined: list[Node] = []
     run: list[str] = []
     for node in [*nodes, None]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from readinglist.markup.urls import find_urls
@@ -30,6 +31,7 @@ def is_web_url(url: str) -> bool:
     return url[:8].lower().startswith(("http://", "https://")) and bool(host_of(url))
 
 
+@lru_cache(maxsize=256)
 def host_of(url: str) -> str:
     parts = re.match(_PARTS, url)
     return parts[2].lower().removeprefix("www.") if parts else ""
@@ -95,7 +97,7 @@ def merge_links(*groups: Iterable[Link]) -> tuple[Link, ...]:
     merged = []
     seen: set[str] = set()
     for link in links:
-        if link_key(link.url) not in seen:
+        if (key := link_key(link.url)) not in seen:
             merged.append(link)
-            seen.update(map(link_key, (link.url, *link.was)))
+            seen.update((key, *map(link_key, link.was)))
     return tuple(merged)

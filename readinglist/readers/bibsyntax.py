@@ -19,7 +19,7 @@ from readinglist.problems import Problem, warning
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # failed blocks are reported here
 
 _HEAD = r"@(?P<gap>\s*)(?P<type>[A-Za-z][\w-]*)(?P<space>\s*)(?P<open>[{(])(?P<key>[^\n,={}()\"]*,)?"
-_MARK = re.compile(rf"{_HEAD}|\\\\(?=[{{}}\"\n])|\\[^%]|[{{}}\"%)]", re.DOTALL)
+_MARK = re.compile(rf"{_HEAD}|\\\\(?=[{{}}\"\n])|\\[^%]|\{{|\}}|\"|%|\)", re.DOTALL)
 _WORD = re.compile(r"[^\s#,={}\"]+")
 _NEXT_FIELD = re.compile(r"([A-Za-z][\w.:-]*)\s*=\s*")
 _QUOTE_OR_BRACE = re.compile(r'\\.|["{]', re.DOTALL)

@@ -98,8 +98,10 @@ def _address(value: str) -> str:
 def parse_tex_names(source: str) -> tuple[Name, ...]:
     """Split at `and`, commas and spaces outside braces, and only then read the TeX."""
     source = tidy(source)
+    if not source:
+        return ()
     if not re.search(r"[\\{~]", source):
-        names = [_plain_name(name) for name in re.split(r"(?i)(?:^| )and(?= |$)", source)]
+        names = [_plain_name(name) for name in re.split(r" (?i:and)(?= |$)", f" {source}")]
     else:
         names = [_name(parts) for parts in _split(source)]
     if "{" not in source and any("," in name.given or ";" in name.inverted for name in names):
