@@ -21,6 +21,7 @@ benchmark: .venv/installed
 	$(BIN)/python -m benchmarks.identify
 	$(BIN)/python -m benchmarks.links
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.linearity
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -262,3 +262,29 @@ def test_the_workspaces_own_file_is_not_a_source(sample):
 def test_a_record_without_a_type_is_misc():
     entries = entries_of("@{one, title={Tides}}\n@book{two, title={Maps}}")
     assert [entry.type for entry in entries] == ["misc", "book"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    [("2506.0629", "2506.06290"), ("1512,03385", "1512.03385"), ("704.1", "0704.1000"), ("1412.6980", "1412.6980")],
+)
+def test_an_arxiv_id_that_a_spreadsheet_took_for_a_number(cell, number):
+    (entry,) = entries_of(f"Title;arXiv\nTides;{cell}\n")
+    assert (entry.identifiers.arxiv, dict(entry.fields)) == (number, {})
+
+
+def test_a_row_of_totals_is_reported_and_is_no_paper():
+    reading = read("Key,Title,arXiv,Year\ntides,Tides,2001.00001,2020\nTotal,,9999.1,2020\n", "a.csv")
+    assert len(reading.records) == 1
+    assert list(map(str, reading.problems)) == ["a.csv:3: Total: the row has no title, abstract, author or identifier"]
+
+
+def test_json_numbers_as_pandas_writes_them():
+    (entry,) = entries_of('{"title": "Tides", "year": 2025.0, "venue": NaN, "arxiv_id": 2506.0629}')
+    assert (entry.year, entry.venue.plain, entry.identifiers.arxiv, dict(entry.fields)) == (2025, "", "2506.06290", {})
+
+
+@pytest.mark.parametrize("gap", ["\u00a0\u00a0-\u00a0", "  – "])
+def test_ris_that_went_through_a_web_page_or_a_word_processor(gap):
+    ris = "TY  - JOUR\nTI  - Tides\nT2  - Maps\nER  - \n"
+    assert entries_of(ris.replace("  - ", gap)) == entries_of(ris)

@@ -215,3 +215,8 @@ def test_suggestions_come_from_the_library_and_catalogs_with_their_shared_words(
     assert all(each["source"] == "library" and each["id"] != "nobody2025rhymebreak" for each in others)
     sample("list", "suggest", "verse", "--add", "1")
     assert sample.ids("--list", "verse") == ["nobody2025rhymebreak", "pretend2025sonnets"]
+
+
+def test_a_list_file_may_end_in_capitals(sample):
+    Path("lists/loud.YAML").write_text("- he2016deep\n")
+    assert sample.ids("--list", "loud") == ["he2016deep"]

@@ -36,7 +36,7 @@ from readinglist.linkcheck.report import Report
 from readinglist.linkcheck.targets import Mention
 from readinglist.model.links import host_of
 from readinglist.problems import InputError, count, warning
-from readinglist.store.workspace import LIST_ENDINGS, Workspace
+from readinglist.store.workspace import Workspace, is_list_file
 from readinglist.web import Client
 
 _COLOURS = {"dead": "red", "empty": "yellow", "moved": "yellow", "unknown": "dim", "ok": "green"}
@@ -124,7 +124,7 @@ def _is_plain_file(name: str) -> bool:
     path = Path(name)
     if not path.is_file():
         return False
-    is_list = path.suffix in LIST_ENDINGS and (
+    is_list = is_list_file(path) and (
         path.resolve().parent.name == "lists" or bool(inspect_list(read_list_text(path, name).text, "", name)[0].items)
     )
     return not is_list

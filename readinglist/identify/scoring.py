@@ -11,7 +11,7 @@ from readinglist.model.entry import Entry
 from readinglist.model.ids import method_name
 from readinglist.model.sameness import shared_authors
 
-ACCEPT = 0.60  # follow-up papers by the same authors reach 0.55
+ACCEPT = 0.60  # follow-up papers by the same authors come close to this
 SUGGEST = 0.27
 LEAD = 0.15  # over the next different work
 _DOUBT = ACCEPT - 0.05  # the most that evidence can give when it must not be accepted unseen

@@ -52,6 +52,13 @@ def arxiv_id(text: str) -> str:
     return found[1] if found else ""
 
 
+def arxiv_id_of_number(text: str) -> str:
+    """The ID that a spreadsheet took for a number, with its zeros and its point put back."""
+    found = re.fullmatch(r"([0-9]{3,4})[.,]([0-9]{1,5})", text)
+    month = found[1].zfill(4) if found else ""
+    return arxiv_id(f"{month}.{found[2].ljust(5 if month >= '1501' else 4, '0')}") if found else ""
+
+
 def doi(text: str) -> str:
     """The DOI, if the text is one or is its URL."""
     found = re.fullmatch(_DOI, text.strip(), re.IGNORECASE)

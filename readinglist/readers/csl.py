@@ -49,6 +49,6 @@ def _flat(value: Any) -> str:
 
 def _iso(parts: Any) -> str:
     year, *rest = [string(part) for part in each(parts)] or [""]
-    if year.startswith("-") or year in ("", "0"):
+    if not year.isdigit() or year == "0":
         return year.removeprefix("0")
     return "-".join([year.zfill(4), *(part.zfill(2) for part in rest if part)])

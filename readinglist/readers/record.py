@@ -108,6 +108,8 @@ def _take_identifiers(rest: Fields, url: str, venue_name: str) -> Identifiers:
         del rest["doi"]
     is_arxiv = plain("archiveprefix").lower() in ("", "arxiv")
     arxiv = ""
+    if number := identifiers.arxiv_id_of_number(plain("arxiv")):
+        rest["arxiv"] = Text(number)
     for name in ("arxiv", "eprint") if is_arxiv else ("arxiv",):
         if name in rest and (found := identifiers.arxiv_id(plain(name))) and arxiv in ("", found):
             arxiv = found

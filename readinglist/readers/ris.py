@@ -13,14 +13,14 @@ from readinglist.model.names import parse_name
 from readinglist.problems import InputError, Problem, warning
 from readinglist.readers.record import Record, build_entry, record_at, with_venue
 
-_TAGGED = re.compile(r"\ufeff?[ \t]*(?:([A-Z][A-Z0-9])[ \t]+|([A-Za-z][A-Za-z0-9])  )-(?:\s|$)(.*)")
+_TAGGED = re.compile(r"\ufeff?\s*(?:([A-Z][A-Z0-9])(?:\s+-|\s\s–)|([A-Za-z][A-Za-z0-9])\s\s-)(?:\s|$)(.*)")
 _SYNONYMS = {"T1": "TI", "A1": "AU", "A2": "ED", "N2": "AB", "Y1": "PY", "JF": "T2", "JA": "J2", "CP": "IS"}
 
 Tags = dict[str, list[str]]
 
 
 def recognises(text: str) -> bool:
-    return bool(re.search(r"(?im)^[ \t]*TY[ \t]+- ", text[:20000]))
+    return bool(re.search(r"(?im)^[ \t]*TY[ \t\u00a0]+[-–]\s", text[:20000]))
 
 
 def read(text: str) -> Iterator[Record | Problem]:

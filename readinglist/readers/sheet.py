@@ -109,8 +109,6 @@ def _unguarded(cell: str) -> str:
 
 
 def _to_entry(cells: dict[str, str]) -> Entry:
-    if not any(cells.get(name) for name in ("title", "abstract", "author", "doi", "arxiv", "url", "entrytype")):
-        raise InputError("the row has no title, abstract, author or identifier")
     key, written_type = cells.pop("id", ""), cells.pop("entrytype", "")
     entry_type = _TYPES.get(squash(written_type)) or venues.type_at(cells.get("venue", ""))
     if written_type and squash(written_type) not in _TYPES:
@@ -120,4 +118,7 @@ def _to_entry(cells: dict[str, str]) -> Entry:
     fields = {
         name: Text.literal(cell) if name in _LITERAL else parse_tagged(cell) for name, cell in cells.items() if cell
     }
-    return build_entry(key, entry_type, with_venue(entry_type, fields), authors, editors)
+    entry = build_entry(key, entry_type, with_venue(entry_type, fields), authors, editors)
+    if not (entry.title or entry.abstract or authors or entry.paper_url or squash(written_type) in _TYPES):
+        raise InputError("the row has no title, abstract, author or identifier")
+    return entry

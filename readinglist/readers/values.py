@@ -1,5 +1,6 @@
 """Reading JSON whose values may be of any type."""
 
+import math
 from typing import Any
 
 from readinglist.model.names import ET_AL, Name, parse_name, parse_names, person
@@ -11,7 +12,9 @@ def string(value: Any) -> str:
     """A scalar as text, or a list's scalars joined; anything else is nothing."""
     if isinstance(value, list):
         return "; ".join(filter(None, (string(each) for each in value if not isinstance(each, list))))
-    return str(value) if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
+    if isinstance(value, float):  # pandas writes a year as 2025.0, and a gap as NaN
+        return str(value).removesuffix(".0") if math.isfinite(value) else ""
+    return str(value) if isinstance(value, str | int) and not isinstance(value, bool) else ""
 
 
 def first(item: Json, *keys: str) -> str:

@@ -22,7 +22,6 @@ if TYPE_CHECKING:  # imported where they are used, so that quick commands stay q
     from readinglist.textfile import Decoded
 
 LOCK = ".readinglist.lock"
-LIST_ENDINGS = (".yaml", ".yml")
 _DEVICES = r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?"  # not file names on Windows
 
 
@@ -61,7 +60,7 @@ class Workspace:
         own = (self.library_path, self.links_path, self.root / ".gitattributes", self.root / ".gitignore")
         if any(full == file.resolve() for file in (*own, *self.list_paths())) or full.name.startswith(".readinglist"):
             return True
-        is_list = full.parent == self.lists.resolve() and full.suffix in LIST_ENDINGS
+        is_list = full.parent == self.lists.resolve() and is_list_file(full)
         return is_list or any(full.is_relative_to(folder.resolve()) for folder in (self.seeds, self.root / ".git"))
 
     def library(self) -> Library:
@@ -85,13 +84,13 @@ class Workspace:
 
     def list_paths(self) -> list[Path]:
         paths = self.lists.iterdir() if self.lists.is_dir() else ()
-        return sorted(p for p in paths if p.suffix in LIST_ENDINGS and p.is_file() and not p.name.startswith("."))
+        return sorted(p for p in paths if is_list_file(p) and p.is_file() and not p.name.startswith("."))
 
     def list_path(self, name: str, must_exist: bool = True) -> Path:
         """The file of a list, given by its name or as the path of an existing YAML file."""
-        if name.endswith(LIST_ENDINGS) and Path(name).is_file():
+        if is_list_file(name) and Path(name).is_file():
             return Path(name)
-        stem = name.rsplit(".", 1)[0] if name.endswith(LIST_ENDINGS) else name
+        stem = name.rsplit(".", 1)[0] if is_list_file(name) else name
         paths = {path.stem: path for path in self.list_paths()}
         if stem in paths:
             return paths[stem]
@@ -129,6 +128,10 @@ class Workspace:
             change = Change(self)
             yield change
             atomic.commit(self.root, change.files())
+
+
+def is_list_file(name: str | Path) -> bool:
+    return os.path.splitext(name)[1].lower() in (".yaml", ".yml")
 
 
 def files_in(folder: Path, passing_over: Path | None = None) -> Iterator[Path]:
