@@ -19,7 +19,7 @@ from tests.support import CATALOG_2025, ROOT, copy_sample, program, real
 DOCS = ROOT / "docs"
 
 
-@pytest.mark.parametrize("page", filter(steps, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(steps, PAGES)), ids=lambda page: page.name)
 def test_commands_print_what_the_manual_shows(page, standin, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     standin.states = demo.SAMPLE_STATES
@@ -40,7 +40,7 @@ def commands(group=cli, path=()):
             yield from commands(command, (*path, name)) if isinstance(command, click.Group) else ()
 
 
-@pytest.mark.parametrize(("path", "command"), commands(), ids=str)
+@pytest.mark.parametrize(("path", "command"), list(commands()), ids=str)
 def test_every_command_and_flag_is_in_the_manual(path, command):
     section = (DOCS / "commands.md").read_text("utf-8").split(f"\n## {path[0]}\n")[1].split("\n## ")[0]
     if len(path) > 1:
