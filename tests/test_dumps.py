@@ -144,3 +144,10 @@ def test_every_real_abstract_that_names_a_repository_yields_its_link(year):
         urls = [link.url for link in entry.links if re.search("github.com|4open", link.url)]
         assert not named or any(named[1].lower() in link_key(url) for url in urls), paper["abstract"]
         assert all(re.fullmatch(r"https://[a-z0-9.]+(/[\w.%+-]+)*([?#][\w=#&-]+)?", url) for url in urls), urls
+
+
+def test_a_code_hosts_own_home_page_is_no_link_of_the_paper():
+    ending = r"Code will be at https://github.com. See \href{https://gitlab.com/q/tides}{https://gitlab.com/}."
+    (entry,) = entries_of(f"{THIRD.partition(' We release')[0]} {ending}")
+    assert [link.url for link in entry.links] == ["https://gitlab.com/q/tides"]
+    assert entry.abstract.plain.endswith("See https://gitlab.com/q/tides.")

@@ -250,3 +250,11 @@ def test_a_whole_conference_compiles(form, style, batch, abstracts):
     for start in range(0, len(papers), batch):
         printed = typeset(exported(papers[start : start + batch], form, abstracts=abstracts).text, style)
         assert squash(papers[start].title.plain)[:25] in squash(printed)
+
+
+@pytest.mark.parametrize(("form", "style"), [("bibtex", "plainnat"), ("bibtex", "alpha"), ("biblatex", "biber")])
+def test_every_key_that_is_kept_can_be_cited(form, style):
+    keys = [key for mark in "_:./+&!?*;@|<>[]-" for key in (f"a{mark}b", f"{mark}ab")]
+    library = library_of("".join(f"@misc{{{key}, title={{Tide}}, year={1900 + n}}}\n" for n, key in enumerate(keys)))
+    body = " ".join(rf"\cite{{{key}}}" for key in keys)
+    assert typeset(exported(library, form).text, style, body).count("Tide") == len(keys)

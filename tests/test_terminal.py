@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import click
@@ -73,9 +74,13 @@ def test_output_fits_80_columns_and_honours_no_color(sample, command):
 
 
 def test_check_shows_a_progress_bar(bare, standin):
-    standin.routes["example.org"] = Answer(stall=0.3)
+    seen = threading.Event()
+    standin.routes["example.org"] = lambda request: seen.wait(30) and Answer()
     Path("a.txt").write_text("https://example.org/a https://example.org/b")
-    assert re.search(r"Checking links.*\d/2", click.unstyle(on_terminal("check", "a.txt").read()))
+    terminal = on_terminal("check", "a.txt")
+    terminal.expect("Checking links.*0/2")
+    seen.set()
+    assert "2 links: 2 ok." in terminal.read()
 
 
 @pytest.mark.parametrize("command", ["search", "export", "search --json"])

@@ -16,6 +16,7 @@ from readinglist.cli.common import (
     json_option,
     open_workspace,
 )
+from readinglist.cli.progress import track
 from readinglist.cli.terminal import (
     columns,
     fit,
@@ -25,7 +26,6 @@ from readinglist.cli.terminal import (
     say_wrapped,
     style,
     tell,
-    track,
 )
 from readinglist.exporters.selection import select
 from readinglist.identify.catalogs import open_catalogs

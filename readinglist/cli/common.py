@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from readinglist.cli import terminal
+from readinglist.cli.progress import track
 from readinglist.problems import InputError
 from readinglist.store.workspace import Workspace
 
@@ -30,7 +31,7 @@ def chosen_folder(context: click.Context | None = None) -> str | None:
 
 def open_workspace(context: click.Context | None = None) -> Workspace:
     folder = chosen_folder(context)
-    return Workspace(folder, terminal.track) if folder else Workspace.find(track=terminal.track)
+    return Workspace(folder, track) if folder else Workspace.find(track=track)
 
 
 def advise(step: str) -> None:

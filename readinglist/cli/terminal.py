@@ -4,21 +4,16 @@ import json
 import os
 import shutil
 import sys
-import time
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 import click
 
 from readinglist.markup.words import printable
 
-T = TypeVar("T")
-
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
-_PROGRESS_AFTER = 0.4  # seconds
-_bar_is_up = False
 
 
 class Styled(str):
@@ -124,35 +119,3 @@ def say_table(rows: Sequence[Sequence[str]], styles: Sequence[str] = ()) -> None
         cells = [cell + " " * (cells + 2 - min(width(cell), cells)) for cell, cells in zip(cells, widths, strict=True)]
         cells.append(fit(row[-1], max(1, columns() - width("".join(cells)))))
         say(*(style(cell, name) for cell, name in zip(cells, chain(styles, [""] * len(cells)), strict=False)))
-
-
-def track(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
-    """A progress bar on a terminal, for a loop that turns out to be slow."""
-    return _tracked(items, label, total) if sys.stderr.isatty() and not _bar_is_up else items
-
-
-def _tracked(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
-    global _bar_is_up
-    iterator, done = iter(items), 0
-    # Network loops may stall before their first item, so their bar comes up at once.
-    deadline = time.monotonic() + _PROGRESS_AFTER * (not label.startswith(("Checking", "Asking", "Fetching")))
-    while time.monotonic() < deadline or _bar_is_up:
-        try:
-            yield next(iterator)
-        except StopIteration:
-            return
-        done += 1
-
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-    parts = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    _bar_is_up = True
-    try:
-        with Progress(*parts, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-            task = progress.add_task(fit(label, 36), total=total, completed=done)
-            for item in iterator:
-                yield item
-                progress.advance(task)
-    finally:
-        _bar_is_up = False

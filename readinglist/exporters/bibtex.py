@@ -104,7 +104,7 @@ class BibFile:
             fields["note"] = note
         # Without an author, natbib labels an entry by `key`, or else by the first three raw characters of its key.
         if not (entry.authors or self.biblatex) and (note or not row.key[:3].isalnum()):
-            fields.setdefault("key", Text.literal(row.key))
+            fields.setdefault("key", Text.literal(re.sub("[<>|]", "-", row.key)))  # alpha would cut their math in two
         if "year" in fields and not self.options.raw_tex:
             fields["year"] = self._plain_year(row)
             if fields["year"].marked == str(entry.year):

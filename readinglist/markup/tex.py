@@ -229,5 +229,6 @@ class TexParser:
 def labelled_link(label: list[Node], url: str) -> list[Node]:
     """A link as running text. A label that only repeats the address is dropped."""
     link = Span("url", (url,))
-    shown = plain(label).strip().rstrip("./").split("://")[-1]
-    return [link] if shown in url and ("/" in shown or not shown) else [*label, " (", link, ")"]
+    written = plain(label).strip().rstrip("./")
+    repeats = written.split("://")[-1] in url and ("/" in written or not written)
+    return [link] if repeats else [*label, " (", link, ")"]

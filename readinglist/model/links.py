@@ -84,7 +84,8 @@ def links_in(text: str) -> list[Link]:
     links, position = [], 0
     for start, end, url in find_urls(text):
         clause = re.split(r"[.;] ", text[max(position, start - 120) : start])[-1]
-        links.append(Link(canonical(url), kind_of(url, clause)))
+        if link_key(url) not in _CODE_HOSTS:  # a bare github.com names nothing
+            links.append(Link(canonical(url), kind_of(url, clause)))
         position = end
     return links
 
