@@ -29,11 +29,12 @@ def import_sources(workspace: Workspace, *sources: Name, list_name: str | None =
 
 
 def identify_entries(
-    workspace: Workspace, *ids: str, catalogs: Sequence[Name] = (), online: bool = False, dry_run: bool = False
+    workspace: Workspace, *ids: str, catalogs: Name | Sequence[Name] = (), online: bool = False, dry_run: bool = False
 ) -> list[Proposal]:
     """Identify these entries, or all that need it. Clear matches are applied, and suggestions only returned."""
     run = Run(workspace, dry_run=dry_run)
-    run.consult_catalogs(run.targets(ids), [str(catalog) for catalog in catalogs], offline=not online)
+    given = [catalogs] if isinstance(catalogs, str | PathLike) else catalogs
+    run.consult_catalogs(run.targets(ids), [str(catalog) for catalog in given], offline=not online)
     if online:
         from readinglist.identify.online import Online
         from readinglist.web import Client
@@ -50,9 +51,9 @@ def export(
     return exporters.render(select(workspace, [str(name) for name in lists]), format, options)
 
 
-def check_links(urls: Iterable[str], *, refresh: bool = False, allow_private: bool = False) -> dict[str, Result]:
+def check_links(urls: str | Iterable[str], *, refresh: bool = False, allow_private: bool = False) -> dict[str, Result]:
     """A verdict for each URL."""
     from readinglist.linkcheck.checker import Checker
     from readinglist.web import Client
 
-    return Checker(Client(allow_private), refresh).check(urls)
+    return Checker(Client(allow_private), refresh).check([urls] if isinstance(urls, str) else urls)

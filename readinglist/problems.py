@@ -49,6 +49,10 @@ class InputError(Exception):
 class Unreachable(Exception):
     """A service gave no usable answer, which says nothing about what it was asked."""
 
+    def __init__(self, reason: str, is_passing: bool = False) -> None:
+        super().__init__(reason)
+        self.is_passing = is_passing  # another request may well be answered
+
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A hint to append to a message, or nothing when no choice is close."""

@@ -25,12 +25,12 @@ class Decoded(NamedTuple):
     bom: bytes = b""
     guessed: bool = False
 
-    def encode(self, text: str) -> bytes:
-        """Other text in this file's encoding, or in UTF-8 if that cannot hold it."""
+    def encode(self, text: str, file: str) -> bytes:
+        """Other text in this file's encoding. Another encoding would change lines that are not ours to change."""
         try:
             return self.bom + text.encode(self.encoding)
-        except UnicodeEncodeError:
-            return text.encode("utf-8", "replace")
+        except UnicodeEncodeError as error:
+            raise InputError(f"its encoding cannot hold {text[error.start]!r}; save it as UTF-8", file) from None
 
 
 def read_bytes(path: Path, name: str, limit: int = limits.FILE_BYTES) -> bytes:

@@ -54,7 +54,7 @@ class WebError(Unreachable):
     """No usable answer. `kind` is one of dns, connection, tls, timeout, cut, size, loop, refused and paused."""
 
     def __init__(self, kind: str, reason: str) -> None:
-        super().__init__(reason)
+        super().__init__(reason, is_passing=kind in ("timeout", "cut"))
         self.kind = kind
 
 
@@ -90,6 +90,14 @@ class Reply(NamedTuple):
         start = self.body[:30000].decode("latin-1").lower()
         is_page = self.status != 200 or start.lstrip().startswith(("<!doctype html", "<html", "<head", "<title"))
         return "cf-mitigated" in self.headers or (is_page and any(sign in start for sign in _CHALLENGE_SIGNS))
+
+    @property
+    def is_missing(self) -> bool:
+        return self.status in (404, 410) and not self.is_challenge
+
+    def outage(self) -> Unreachable:
+        is_refusal = self.is_challenge or self.status in (200, 401, 403, 429)
+        return Unreachable(self.trouble, is_passing=not is_refusal)
 
     @property
     def trouble(self) -> str:

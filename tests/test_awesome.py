@@ -21,6 +21,7 @@ WITH_AUTHORS = [
     "| Paper | Code |\n|-|-|\n| [**{t}**]({p})<br>Ada Quill, Ben Moss<br>NeurIPS 2023 | [GitHub]({c}) |",
     "### {t}\n\nAda Quill, Ben Moss\n\nNeurIPS 2023 [[paper]({p})] [[code]({c})]",
     "**{t}** \\\n*Ada Quill, Ben Moss* \\\nNeurIPS 2023. [[Paper]({p})] [[Code]({c})]",
+    "- [{t}]({p}) Ada Quill<sup>1</sup>, Ben Moss<sup>2,*</sup>, NeurIPS 2023 [code]({c})",
     "- {t}\n  - Authors: Ada Quill, Ben Moss\n  - Venue: NeurIPS 2023\n  - Paper: {p}\n  - Code: {c}",
     "<ul><li><b>{t}</b>, <i>Ada Quill, Ben Moss</i>, NeurIPS 2023 "
     '<a href="{p}">paper</a> <a href="{c}">code</a></li></ul>',
@@ -28,6 +29,9 @@ WITH_AUTHORS = [
 WITHOUT_AUTHORS = [
     "- 🔥 [NeurIPS 2023] {t} [[Paper]({p})] [[Code]({c})]",
     "- **[NeurIPS 2023]** {t} [[Paper]({p})] [[Code]({c})]",
+    "- `NeurIPS 2023` {t} [[Paper]({p})] [[Code]({c})]",
+    "- 【NeurIPS 2023】{t} 【[论文]({p})】【[代码]({c})】",
+    "### 1. {t}\n\nAccepted at NeurIPS 2023 [[paper]({p})] [[code]({c})]",
     "- `NeurIPS 2023` [{t}]({p}) ([code]({c}))",
     "- (NeurIPS'23) **{t}** [![arXiv](" + BADGE + "/arXiv-red)]({p}) [![Star](" + BADGE + "/stars)]({c})",
     "- **[TideNet]** {t}, NeurIPS 2023 [[arXiv]({p})] [[code]({c})]",
@@ -72,3 +76,24 @@ def test_real_lists():
         assert not [
             entry.title for entry in library if re.match(r"(?i)(paper|pdf|link|keyword:.*)$", entry.title.plain)
         ]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["UC Berkeley, Google Brain", "Very Good, Must Read", "rejected from ICLR 2024", "beats the CVPR 2015 baseline"],
+)
+def test_a_remark_gives_no_authors_venue_or_year(remark):
+    (entry,) = entries_of(f"- [{TITLE}]({PAPER}) - {remark}\n")
+    assert (entry.authors, entry.venue.plain, entry.year) == ((), "", 2023)
+
+
+def test_a_reference_in_apa_style():
+    (entry,) = entries_of(f"- Quill, A., Gull, C., & Moss, B. (2023). {TITLE}. *NeurIPS*. {PAPER}\n")
+    assert (entry.title.plain, list(map(str, entry.authors))) == (TITLE, ["A. Quill", "C. Gull", "B. Moss"])
+
+
+def test_any_venue_in_a_venue_column_and_a_surname_that_is_a_common_word():
+    (entry,) = entries_of(
+        f"| Title | Authors | Venue |\n|-|-|-|\n| [{TITLE}]({PAPER}) | J. Long et al. | Nature 2024 |"
+    )
+    assert (entry.authors[0].family, entry.type, entry.where) == ("Long", "article", "Nature 2024")

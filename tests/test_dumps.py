@@ -151,3 +151,33 @@ def test_a_code_hosts_own_home_page_is_no_link_of_the_paper():
     (entry,) = entries_of(f"{THIRD.partition(' We release')[0]} {ending}")
     assert [link.url for link in entry.links] == ["https://gitlab.com/q/tides"]
     assert entry.abstract.plain.endswith("See https://gitlab.com/q/tides.")
+
+
+def test_a_title_with_an_acronym_and_a_year_is_no_header():
+    (entry,) = entries_of(f"LLMs in 2024\n{FIRST}")
+    assert (entry.title.plain, entry.where) == ("LLMs in 2024", "")
+
+
+def test_bulleted_titles():
+    entries = entries_of("ICML 2024\n\n- Tides of the North\n- [x] Maps of the South\n")
+    assert [(e.title.plain, e.year) for e in entries] == [("Tides of the North", 2024), ("Maps of the South", 2024)]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("label", [[], ["Abstract"]])
+def test_title_authors_and_abstract_as_on_a_papers_first_page(gap, label):
+    paper = gap.join(["Guarding Against Waves", "Ada Quill1, Ben Moss2*", *label, FIRST])
+    entries = entries_of(f"{paper}\n\n{paper}")
+    assert [(e.title.plain, list(map(str, e.authors)), e.abstract.plain[:5]) for e in entries] == 2 * [
+        ("Guarding Against Waves", ["Ada Quill", "Ben Moss"], "Large")
+    ]
+
+
+def test_a_title_that_looks_like_names_stays_a_title():
+    titles = ["Tides of the North", "Salty Gulls and Sandy Piers", "Maps of the South"]
+    assert [entry.title.plain for entry in entries_of("\n".join(titles))] == titles
+
+
+@pytest.mark.parametrize("content", ["%0 Journal Article\n%T Tides\n%D 2020\n", "PMID- 1\nTI  - Tides\n"])
+def test_a_format_that_is_not_read_does_not_pass_for_a_dump(rl, content):
+    assert "not a format that can be imported" in rl.add(content, code=2).stderr

@@ -211,3 +211,13 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(rl, make, cause):
     Path("big").write_bytes(make())
     done = run("import", "big", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (400 * 2**20,) * 2))
     assert done.returncode == 2 and done.stderr.startswith("big:") and cause in done.stderr
+
+
+def test_a_damaged_journal_is_named(sample):
+    Path(".readinglist-journal").write_text("[cut")
+    assert ".readinglist-journal: damaged" in sample("search", code=2).stderr
+
+
+def test_a_list_file_past_its_limit_is_refused(sample):
+    Path("lists/big.yaml").write_bytes(b"#" * (16 * 2**20 + 1))
+    assert "lists/big.yaml: the file holds more than 16 MiB" in sample("export", "big", code=2).stderr

@@ -116,3 +116,10 @@ def test_a_journal_version_is_merged_only_by_name(rl):
     assert len(rl.ids()) == 2
     rl("dedupe", "--merge", "long", "pub")
     assert rl.json("show", "pub")["venue"] == "Maps"
+
+
+def test_delete_takes_several_ids_and_all_or_none(sample):
+    sample("delete", "notreal2025sandcastle", "he2016deep", code=2)
+    assert len(sample.ids()) == 11
+    sample("delete", "-", "--force", stdin="notreal2025sandcastle\nhe2016deep\n")
+    assert len(sample.ids()) == 9

@@ -258,3 +258,23 @@ def test_every_key_that_is_kept_can_be_cited(form, style):
     library = library_of("".join(f"@misc{{{key}, title={{Tide}}, year={1900 + n}}}\n" for n, key in enumerate(keys)))
     body = " ".join(rf"\cite{{{key}}}" for key in keys)
     assert typeset(exported(library, form).text, style, body).count("Tide") == len(keys)
+
+
+def test_a_hand_written_bibliography_is_kept_before_it_is_replaced(sample):
+    Path("refs.bib").write_text(own := "@book{mine, title={Mine}}\n@misc{he2016deep, title={Known}}\n")
+    notice = sample("export", "sample", "-o", "refs.bib").stderr
+    assert (
+        Path(re.search("it held 1 entry that the library lacks, such as mine; .* as (.*)", notice)[1]).read_text()
+        == own
+    )
+    assert "kept" not in sample("export", "classics", "-o", "refs.bib").stderr
+
+
+def test_raw_tex_passes_a_documents_own_macros_through(rl):
+    rl.add(r"@misc{k, title={The \ours{} method}}")
+    assert r"\ours" not in rl("export").stdout and r"\ours{}" in rl("export", "--raw-tex").stdout
+
+
+def test_an_indicator_function_prints_as_a_one():
+    text = exported(library_of(r"@misc{k, title={Sums of $\mathds{1}_A$ in $\mathbb{R}$}}")).text
+    assert r"\mathbf{1}_A" in text and r"\mathbb{R}" in text

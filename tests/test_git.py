@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import copy_sample, program
+from tests.support import copy_sample, library_of, program
 
 
 def git(folder, *arguments, check=True):
@@ -93,9 +93,45 @@ def test_only_a_clash_on_one_field_is_a_conflict(clones):
 
 
 def test_two_works_under_one_key_are_a_conflict(clones):
-    for name in "12":
-        Path(f"{name}.bib").write_text(f"@misc{{k, title={{Paper {name}}}}}")
-    assert "k: both sides changed title" in merge(clones, ["import 1.bib"], ["import 2.bib"]).stderr
+    Path("1.bib").write_text("@misc{k, title={Paper 1}}")
+    Path("2.bib").write_text("@misc{k, title={Paper 2}, doi={10.5555/two}}")
+    assert "k: the two sides gave this name to different" in merge(clones, ["import 1.bib"], ["import 2.bib"]).stderr
+    lines = Path("a/library.jsonl").read_text("utf-8").splitlines()
+    ours, theirs = (json.loads(line) for line in lines if line.startswith('{"id": "k"'))
+    assert "identifiers" not in ours and theirs["identifiers"] == {"doi": "10.5555/two"}
+    assert set(ours["fingerprints"]).isdisjoint(theirs["fingerprints"])
+
+
+def test_both_import_a_dump_and_one_identifies_what_the_other_edits(clones):
+    abstract = "We weigh gulls against the wind on forty piers, and find that heavy gulls face the sea more often."
+    Path("d.txt").write_text(f"NeurIPS 2025\n\n{abstract}")
+    Path("c.jsonl").write_text(
+        json.dumps({"title": "Gulls", "authors": ["Ada Quill"], "abstract": abstract, "venue": "NeurIPS"})
+    )
+    (first_id,) = library_of(abstract).names()
+    in_a = ["import d.txt", f"edit {first_id} --set tags=birds"]
+    assert merge(clones, in_a, ["import d.txt", "identify --offline --catalog c.jsonl"]).returncode == 0
+    entry = clones.json("-C", "a", "show", first_id)
+    assert (entry["id"], entry["identified"], entry["tags"]) == ("quill2025gulls", True, ["birds"])
+
+
+def test_an_edit_follows_an_entry_that_the_other_side_merged_away(clones):
+    in_a = ["dedupe --merge he2016deep devlin2019bert"]
+    assert merge(clones, in_a, ["edit devlin2019bert --set note=Hi"]).returncode == 0
+    entry = clones.json("-C", "a", "show", "devlin2019bert")
+    assert (entry["id"], entry["fields"]["note"]) == ("he2016deep", "Hi")
+
+
+def test_a_chosen_name_wins_over_a_minted_one(clones):
+    abstract = clones.json("-C", "a", "show", "fogbench-zysw3r")["abstract"]
+    Path("c.jsonl").write_text(json.dumps({"title": "Fog", "authors": ["Ada Quill"], "abstract": abstract}))
+    assert merge(clones, ["identify --offline --catalog c.jsonl"], ["rename fogbench-zysw3r zed"]).returncode == 0
+    assert clones.json("-C", "a", "show", "quill2025fog")["id"] == "zed"
+
+
+def test_an_edit_against_a_deletion_is_a_conflict(clones):
+    done = merge(clones, ["delete notreal2025sandcastle"], ["edit notreal2025sandcastle --set year=2024"])
+    assert done.returncode == 1 and "one side changed it, and the other deleted it" in done.stderr
 
 
 def test_link_verdicts_merge(clones, standin):

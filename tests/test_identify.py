@@ -202,6 +202,22 @@ def test_a_failed_download_is_not_a_miss(rl):
     assert outcomes(rl, "--catalog", "neurips-2026", code=3) == ["unreachable"]
 
 
+def test_a_failed_download_is_no_miss_though_services_answer_and_no_failure_if_it_was_not_needed(rl, standin):
+    standin.routes["icml.cc"] = Answer(500)
+    rl.add(TEXT)
+    assert outcomes(rl, "--catalog", "icml-2026") == ["unreachable"]
+    assert standin.asked("icml.cc")[0].path == "/static/virtual/data/icml-2026-orals-posters.json"
+    with_catalog(PAPER)
+    assert outcomes(rl, "--catalog", "icml-2026") == ["identified"]
+
+
+def test_a_download_past_its_limit_is_given_up(rl, standin, monkeypatch):
+    monkeypatch.setattr("readinglist.limits.DOWNLOAD_BYTES", 2**20)
+    standin.routes["iclr.cc"] = Answer(200, b" " * 2**21)
+    rl.add(TEXT)
+    assert "iclr-2026 (the reply is larger than 1 MiB)" in rl("identify", "--catalog", "iclr-2026").stderr
+
+
 def test_the_sites_two_files_work_as_local_copies(rl):
     Path("seeds/catalogs/neurips-2026-orals-posters.json").write_text(json.dumps({"results": [ROW]}))
     Path("seeds/catalogs/neurips-2026-abstracts.json").write_text(json.dumps({"7": TEXT}))

@@ -288,3 +288,36 @@ def test_json_numbers_as_pandas_writes_them():
 def test_ris_that_went_through_a_web_page_or_a_word_processor(gap):
     ris = "TY  - JOUR\nTI  - Tides\nT2  - Maps\nER  - \n"
     assert entries_of(ris.replace("  - ", gap)) == entries_of(ris)
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        ("Quill AB, Moss B", [("Quill", "A. B."), ("Moss", "B.")]),
+        ("van der Molen LMT", [("van der Molen", "L. M. T.")]),
+        ("Wei LI; Jun WU; Ben Moss II", [("LI", "Wei"), ("WU", "Jun"), ("Moss", "Ben")]),
+    ],
+)
+def test_initials_as_pubmed_writes_them(written, names):
+    (entry,) = entries_of(f'Title,Authors\nTides,"{written}"\n')
+    assert [(name.family, name.given) for name in entry.authors] == names
+
+
+def test_an_open_quote_costs_only_its_own_row():
+    reading = read('Title,Year\n"Tides,2020\nMaps,2020\n"Gulls",2020\n"Two\nlines",2021\n', "a.csv")
+    assert [record.entry.title.plain for record in reading.records] == ["Maps", "Gulls", "Two lines"]
+    assert list(map(str, reading.problems)) == ["a.csv:2: a quote is never closed"]
+
+
+def test_a_year_in_the_venue_and_pages_in_two_columns():
+    (entry,) = entries_of("Title,Venue,Page start,Page end\nTides,ICML 2021,3,9\n")
+    assert (entry.venue.plain, entry.year, entry.field("pages")) == ("ICML", 2021, "3–9")
+
+
+def test_html_that_publishers_leave_in_bibtex():
+    (entry,) = entries_of(r"@article{k, title={Q\&amp;A on <i>Larus</i> and CO<sub>2</sub>}}")
+    assert entry.title.marked == "Q&A on <em>Larus</em> and CO<sub>2</sub>"
+
+
+def test_a_masters_thesis_in_ris():
+    assert entries_of("TY  - THES\nTI  - Tides\nM3  - Master's thesis\nER  - \n")[0].type == "mastersthesis"

@@ -284,3 +284,52 @@ def test_ctrl_c_keeps_what_was_learned(rl, paced_standin):
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 130
     assert '"https://example.org/0", "verdict": "ok"' in Path("links.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("target", "verdict"),
+    [
+        ("/?from=404", "dead"),
+        ("/404.html", "dead"),
+        ("/?lang=en", "dead"),
+        ("/?p=12", "unknown"),
+        ("/errors-in-tides", "moved"),
+    ],
+)
+def test_a_redirect_to_an_error_page_or_the_home_page_is_no_new_address(standin, target, verdict):
+    standin.routes["example.org/tides/code"] = redirect(target)
+    assert check("https://example.org/tides/code").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("url", "route", "answer"),
+    [
+        (ANONYMOUS + "r/Tides/src", "anonymous.4open.science/api/repo/Tides/files", Answer(500)),
+        ("https://gitlab.com/quill/lab-gone", "gitlab.com/quill/lab-gone", Answer(503, CHALLENGE)),
+        (GITHUB + "tides/issues", "github.com/quill/tides/issues", Answer(404, CHALLENGE)),
+    ],
+)
+def test_a_second_request_that_fails_does_not_make_a_link_dead(standin, url, route, answer):
+    standin.routes[route] = answer
+    assert check(url).verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("path", "asked"),
+    [
+        ("tides/tree/main", "/api/models/tides"),
+        ("datasets/tides/viewer", "/api/datasets/tides"),
+        ("tasks/a", "/tasks/a"),
+    ],
+)
+def test_hugging_face_addresses_that_name_no_owner(standin, path, asked):
+    standin.routes["huggingface.co"] = Answer(200, {"id": "tides"})
+    assert check(f"https://huggingface.co/{path}").verdict == "ok"
+    assert [request.path for request in standin.requests] == [asked]
+
+
+def test_a_token_looks_again_at_what_was_ok_without_one(standin, monkeypatch):
+    standin.guest_quota = 0
+    assert check(GITHUB + "tides-placeholder").verdict == "ok"
+    monkeypatch.setenv("GITHUB_TOKEN", "good-token")
+    assert check(GITHUB + "tides-placeholder").verdict == "empty"

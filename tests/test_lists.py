@@ -220,3 +220,28 @@ def test_suggestions_come_from_the_library_and_catalogs_with_their_shared_words(
 def test_a_list_file_may_end_in_capitals(sample):
     Path("lists/loud.YAML").write_text("- he2016deep\n")
     assert sample.ids("--list", "loud") == ["he2016deep"]
+
+
+def test_a_paper_takes_its_comment_to_another_list(sample):
+    sample("list", "move", "classics", "ho2020denoising", "--to", "sample")
+    assert "  - 2006.11239  # an arXiv ID or a DOI names an entry too\n" in Path("lists/sample.yaml").read_text()
+    assert "arXiv ID" not in Path("lists/classics.yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("title: Safety: a list\n", "a.yaml:1: broken YAML: mapping values are not allowed in this context (put text"),
+        ("papers:\n<<<<<<< HEAD\n  - a\n=======\n  - b\n>>>>>>> x\n", "a.yaml:2: a git conflict marker"),
+        ("- id: he2016deep\n  note: see table #3\n", 'a.yaml:2: YAML takes "#3" for the start of a comment'),
+    ],
+)
+def test_lint_explains_common_slips(sample, text, message):
+    Path("lists/a.yaml").write_text(text)
+    assert message in sample("lint", code=1).stderr
+
+
+def test_a_list_is_never_given_another_encoding(sample):
+    Path("lists/a.yaml").write_bytes(content := "title: Café\npapers: [he2016deep]\n".encode("cp1252"))
+    assert "save it as UTF-8" in sample("list", "note", "a", "he2016deep", "中文", code=2).stderr
+    assert Path("lists/a.yaml").read_bytes() == content

@@ -169,3 +169,10 @@ def test_hostile_text_in_the_page(hostile, browser):
     assert "<script>document.title='x'</script> a|b" in page.inner_text("h3") and page.title() == "evil"
     assert page.locator("script").count() == 1 and page.locator("img, b, [href^='javascript']").count() == 0
     assert page.requests == [page.url] and not page.errors
+
+
+def test_into_keeps_the_files_encoding(sample):
+    Path("a.md").write_bytes("Café\n<!-- readinglist:begin -->\n<!-- readinglist:end -->\n".encode("cp1252"))
+    sample("export", "sample", "--into", "a.md")
+    page = render(Path("a.md").read_bytes().decode("cp1252"))
+    assert "Café" in page and "Émile" in page and "✅ read" in page

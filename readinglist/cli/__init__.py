@@ -22,7 +22,7 @@ COMMANDS = {
     "show": ("search:show", "Show one entry."),
     "edit": ("entries:edit", "Change an entry."),
     "rename": ("entries:rename", "Give an entry a new ID; the old one keeps working."),
-    "delete": ("entries:delete", "Delete an entry."),
+    "delete": ("entries:delete", "Delete entries."),
     "dedupe": ("entries:dedupe", "Find and merge duplicates."),
     "list": ("lists:list_", "See and change reading lists."),
     "export": ("export:export", "Write BibTeX, Markdown, HTML and other formats."),

@@ -1,7 +1,9 @@
 """`check`."""
 
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import click
@@ -34,7 +36,6 @@ from readinglist.linkcheck.checker import Checker
 from readinglist.linkcheck.mending import Offer
 from readinglist.linkcheck.report import Report
 from readinglist.linkcheck.targets import Mention
-from readinglist.model.links import host_of
 from readinglist.problems import InputError, count, warning
 from readinglist.store.workspace import Workspace, is_list_file
 from readinglist.web import Client
@@ -102,7 +103,9 @@ def check(
                 change.standings, {m.url: checker.results[m.url] for m in own if m.url in checker.results}
             )
         if fix and not was_interrupted:
-            _mend(workspace, checker, report, catalogs, use, may_prompt=is_interactive() and not (as_json or markdown))
+            may_prompt = is_interactive() and not (use or as_json or markdown)
+            consent = _confirm if may_prompt else lambda url, offer: offer.kind in use
+            _mend(workspace, checker.client, report, catalogs, consent)
 
     for notice in dict.fromkeys(checker.github.notices):
         tell(warning(notice))
@@ -142,32 +145,16 @@ def _workspace_for(lists: list[str]) -> Workspace:
 
 
 def _mend(
-    workspace: Workspace,
-    checker: Checker,
-    report: Report,
-    catalogs: tuple[str, ...],
-    use: tuple[str, ...],
-    may_prompt: bool,
+    workspace: Workspace, client: Client, report: Report, catalogs: Sequence[str], consent: Callable[[str, Offer], bool]
 ) -> None:
     own = [mention for mention in report.mentions if mention.line is None]
-    dead = [mention for mention in own if report.results[mention.url].verdict == "dead"]
-    with ExitStack() as stack, workspace.index() as index:
-        corpora = (
-            [stack.enter_context(closing(each)) for each in open_catalogs(workspace, catalogs, tell)] if dead else []
-        )
-        for mention in track(dead, "Asking for stand-ins", len(dead)):
-            offers = list(mending.catalog_links(index.get(mention.owner), corpora))
-            live = [
-                offer for offer in offers if Checker(checker.client).check([offer.url])[offer.url].verdict != "dead"
-            ]
-            report.offers[mention.url] = live + list(filter(None, [mending.snapshot(checker.client, mention.url)]))
+    if dead := [mention for mention in own if report.results[mention.url].verdict == "dead"]:
+        with ExitStack() as stack, workspace.index() as index:
+            corpora = [stack.enter_context(closing(each)) for each in open_catalogs(workspace, catalogs, tell)]
+            for url, owner, *_ in track(dead, "Asking for stand-ins", len(dead)):
+                report.offers[url] = mending.find_offers(client, index.get(owner), url, corpora)
     for url in dict.fromkeys(mention.url for mention in own):
-        offers = report.offers.get(url, [])
-        allowed = [offer for offer in offers if ("wayback" if offer.source == "wayback" else "catalog") in use]
-        asked = (offer for offer in offers if may_prompt and not use and _confirm(url, offer))
-        if replacement := report.results[url].replacement:
-            report.fixed[url] = Offer(replacement, host_of(url))
-        elif chosen := next(iter(allowed), None) or next(asked, None):
+        if chosen := mending.choose(url, report.results[url], report.offers.get(url, ()), partial(consent, url)):
             report.fixed[url] = chosen
     if report.fixed:
         with workspace.change() as change:

@@ -5,21 +5,20 @@ import tempfile
 
 import click
 
-from readinglist.cli.common import advise, complete_ids, example, json_option, open_workspace
+from readinglist.cli.common import advise, complete_ids, example, json_option, open_workspace, with_stdin
 from readinglist.cli.terminal import is_interactive, say, say_json, say_wrapped, style, tell
 from readinglist.curate import editing
-from readinglist.curate.dedupe import Pair, likely_pairs, merge_entries
+from readinglist.curate.dedupe import Pair, likely_pairs, merge_entries, merge_sure_pairs
+from readinglist.curate.listing import members
 from readinglist.model.entry import Entry
 from readinglist.model.names import byline
 from readinglist.problems import InputError, count
-
-id_argument = click.argument("name", metavar="ID", shell_complete=complete_ids)
 
 
 @click.command(
     epilog=example("edit vaswani2017attention", "edit vaswani2017attention --set year=2017 --set tags=nlp,classic")
 )
-@id_argument
+@click.argument("name", metavar="ID", shell_complete=complete_ids)
 @click.option("--set", "settings", multiple=True, metavar="FIELD=VALUE", help="Set a field; an empty value removes it.")
 def edit(name: str, settings: tuple[str, ...]) -> None:
     """Change an entry, as YAML in $EDITOR or with --set. No later import or identify undoes it."""
@@ -35,7 +34,8 @@ def edit(name: str, settings: tuple[str, ...]) -> None:
         old = change.library.get(name)
         new = editing.edited(old, changes)
         change.library.replace(old, new)
-    say(f"{new.id}: " + (f"changed {', '.join(changes)}" if new != old else "nothing changed"))
+    is_changed = new._replace(sources={}) != old._replace(sources={})
+    say(f"{new.id}: ", f"changed {', '.join(changes)}" if is_changed else "nothing changed")
 
 
 def _from_editor(entry: Entry) -> dict[str, editing.Value]:
@@ -65,13 +65,15 @@ def rename(old: str, new: str) -> None:
 
 
 @click.command(epilog=example("delete quill2020tides"))
-@id_argument
-@click.option("--force", is_flag=True, help="Delete it even if lists use it, and take it out of them.")
-def delete(name: str, force: bool) -> None:
-    """Delete an entry. Importing its source again does not bring it back, unless with --restore."""
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=complete_ids)
+@click.option("--force", is_flag=True, help="Delete them even if lists use them, and take them out of those.")
+def delete(ids: tuple[str, ...], force: bool) -> None:
+    """Delete entries. Importing their source again does not bring them back, unless with --restore."""
+    names = with_stdin(ids)
     with open_workspace().change() as change:
-        lists = editing.delete(change, name, force)
-    say(f"Deleted {name}", f", and took it out of {', '.join(lists)}" * bool(lists), ".")
+        deleted, lists = editing.delete(change, names, force)
+    what = deleted[0] if len(deleted) == 1 else count(len(deleted), "entry")
+    say(f"Deleted {what}", f", also from {', '.join(lists)}" if lists else "", ".")
 
 
 @click.command(epilog=example("dedupe", "dedupe --merge quill2021tides quill2020tides"))
@@ -84,26 +86,25 @@ def dedupe(ids: tuple[str, ...], merge: bool, as_json: bool) -> None:
         raise click.UsageError("to merge one pair, write --merge KEEP DROP")
     workspace = open_workspace()
     pairs = [] if ids else likely_pairs(workspace.library(), workspace.track)
-    chosen = [(ids[0], ids[1])] if ids else [(pair.keep.id, pair.drop.id) for pair in pairs if merge and pair.is_sure]
     if as_json:
         say_json([{"keep": p.keep.id, "drop": p.drop.id, "reason": p.reason, "sure": p.is_sure} for p in pairs])
-    for pair in () if as_json else pairs:
-        _show_pair(pair)
-    if chosen:
+    else:
+        for pair in pairs:
+            _show_pair(pair)
+    if merge:
         with workspace.change() as change:
             library = change.library
-            # Of three copies, the last pair is one entry by the time that its turn comes.
-            merged = [
-                (drop, merge_entries(library, keep, drop).id)
-                for keep, drop in chosen
-                if ids or library.get(keep) != library.get(drop)
-            ]
+            merged = [(ids[1], merge_entries(library, *ids).id)] if ids else merge_sure_pairs(library, pairs)
         for drop, keep in merged:
             (tell if as_json else say)(f"Merged {drop} into {keep}.")
+        if merged and any(
+            len(items) > 1 for each in workspace.readable_lists() for items in members(each, library).values()
+        ):
+            advise("readinglist lint  (a list now names one paper twice)")
     elif not as_json:
         say(f"{count(len(pairs), 'likely pair')}.")
-    if len(pairs) > len(chosen):
-        advise("readinglist dedupe --merge KEEP DROP" + ", or --merge alone for the sure pairs" * (not merge))
+    if any(not (merge and pair.is_sure) for pair in pairs):
+        advise("readinglist dedupe --merge KEEP DROP" + ("" if merge else ", or --merge alone for the sure pairs"))
 
 
 def _show_pair(pair: Pair) -> None:

@@ -1,5 +1,6 @@
 """`export`."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -49,57 +50,72 @@ def export(
 ) -> None:  # fmt: skip
     """Write lists, or with none the whole library, as a bibliography or a page."""
     target = into or (output if str(output) != "-" else None)
-    is_markdown = into or choices["table"] or choices["toc"]
-    form = form or ("markdown" if is_markdown else exporters.format_for(str(target)))
-    if (into and output) or (check and not target) or (is_markdown and form != "markdown"):
-        cause = (
-            "--into, --table and --toc are for Markdown"
-            if is_markdown and form != "markdown"
-            else "--check needs -o or --into"
-        )
-        raise click.UsageError("choose -o or --into" if into and output else cause)
+    if into and output:
+        raise click.UsageError("choose -o or --into")
+    if check and not target:
+        raise click.UsageError("--check needs -o or --into")
+    form = _format(
+        form, target, is_markdown=bool(into or choices["table"] or choices["toc"]), is_own=bool(choices["template"])
+    )
     workspace, context = open_workspace(), click.get_current_context()
     inputs = [*cited, *filter(None, [choices["template"]]), *(workspace.list_path(name) for name in lists)]
     if target and (workspace.owns(target) or target.resolve() in [path.resolve() for path in inputs]):
         raise InputError("this is a file of the workspace or an input of this export; choose another", str(target))
 
     selection, problems = _cited(workspace, cited, lists) if cited else (select(workspace, lists), [])
-    refused = [
-        Problem(f"{row.key}: unidentified, which --strict refuses")
-        for row in selection.rows
-        if strict and not row.entry.identified
-    ]
-    for problem in problems + refused:
+    if strict:
+        unidentified = (row.key for row in selection.rows if not row.entry.identified)
+        problems += [Problem(f"{key}: unidentified, which --strict refuses") for key in unidentified]
+    for problem in problems:
         tell(problem)
     has_errors = any(problem.is_error for problem in problems)
-    if refused or (strict and has_errors):
+    if strict and has_errors:
         context.exit(FINDINGS)
-    standings = {} if exporters.FORMATS[form].has_keys else workspace.standings()
-    text, warnings = exporters.render(
-        selection, form, Options(**choices, embedded=bool(into), standings=standings, track=workspace.track)
-    )
-    for message in warnings + (key_notices(selection) if exporters.FORMATS[form].has_keys and not cited else []):
+
+    has_keys = exporters.FORMATS[form].has_keys
+    standings = {} if has_keys else workspace.standings()
+    options = Options(**choices, embedded=bool(into), standings=standings, track=workspace.track)
+    text, warnings = exporters.render(selection, form, options)
+    for message in warnings + (key_notices(selection) if has_keys and not cited else []):
         tell(warning(message))
 
     content = _spliced(into, text) if into else text.encode("utf-8", "replace")
     if target is None:
         sys.stdout.buffer.write(content)
     elif check:
-        # git may have given the file Windows' line ends.
-        is_current = target.is_file() and target.read_bytes().replace(b"\r\n", b"\n") == content.replace(b"\r\n", b"\n")
-        tell(f"{target} is up to date." if is_current else f"{target}: out of date; run this export without --check")
-        has_errors |= not is_current
+        has_errors |= not _is_current(target, content)
     else:
-        was_written = replace_file(target, content)
-        tell(f"Wrote {count(len(selection.rows), 'entry')} to {target}." if was_written else f"{target} is up to date.")
-        if (
-            was_written
-            and not cited
-            and any(row.entry.links for row in selection.rows)
-            and not workspace.links_path.exists()
-        ):
-            advise(" ".join(("readinglist check", *lists)))
+        was_written = _write(workspace, target, content, selection)
+        is_unchecked = not workspace.links_path.exists() and any(row.entry.links for row in selection.rows)
+        if was_written and is_unchecked and not cited:
+            advise(shlex.join(("readinglist", "check", *lists)))
     context.exit(FINDINGS if has_errors else 0)
+
+
+def _format(chosen: str | None, target: Path | None, is_markdown: bool, is_own: bool) -> str:
+    if is_markdown and chosen not in (None, "markdown"):
+        raise click.UsageError("--into, --table and --toc are for Markdown")
+    form = chosen or ("markdown" if is_markdown else exporters.format_for(str(target)))
+    if not form and target and target.suffix and not is_own:
+        tell(warning(f"no format ends in {target.suffix}, so this is BibTeX; -f chooses another", str(target)))
+    return form or "bibtex"
+
+
+def _is_current(target: Path, content: bytes) -> bool:
+    # git may have given the file Windows' line ends.
+    is_current = target.is_file() and target.read_bytes().replace(b"\r\n", b"\n") == content.replace(b"\r\n", b"\n")
+    tell(f"{target} is up to date." if is_current else f"{target}: out of date; run this export without --check")
+    return is_current
+
+
+def _write(workspace: Workspace, target: Path, content: bytes, selection: Selection) -> bool:
+    from readinglist.store.rescue import rescue_bibliography
+
+    if notice := rescue_bibliography(workspace, target, content):
+        tell(notice)
+    was_written = replace_file(target, content)
+    tell(f"Wrote {count(len(selection.rows), 'entry')} to {target}." if was_written else f"{target} is up to date.")
+    return was_written
 
 
 def _cited(
@@ -111,7 +127,7 @@ def _cited(
     for document in documents:
         found, trouble = read_citations(document)
         citations += found
-        problems += trouble + [warning("it cites nothing", str(document))] * (not found)
+        problems += trouble if found else [*trouble, warning("it cites nothing", str(document))]
     with workspace.index() as index:
         selection, unknown = of_citations(citations, index, lambda: select(workspace, lists))
     return selection, problems + unknown
@@ -122,4 +138,5 @@ def _spliced(path: Path, text: str) -> bytes:
     from readinglist.textfile import decode, read_bytes
 
     document = decode(read_bytes(path, str(path)), str(path))
-    return document.encode(splice(document.text, text, str(path)))
+    text = text.encode(document.encoding, "xmlcharrefreplace").decode(document.encoding)  # Markdown reads &#9989;
+    return document.encode(splice(document.text, text, str(path)), str(path))

@@ -208,7 +208,9 @@ def _as_json(proposal: Proposal, run: Run) -> dict[str, object]:
 
 def _advise(run: Run, workspace: Workspace, lists_are_updated: bool, offline: bool) -> None:
     left = [proposal.entry for proposal in run.with_outcome("unknown", "unreachable")]
-    if flags := catalog_flags(left, run.catalogs):
+    if run.was_cut_off:
+        advise("the same command once the network is back, or readinglist identify --catalog FILE --offline")
+    elif flags := catalog_flags(left, run.catalogs):
         advise(f"readinglist identify{flags}  (downloads the conference's list of papers)")
     elif left and offline and not run.catalogs:
         advise("readinglist identify --catalog FILE, or without --offline  (there was no catalog to consult)")

@@ -1,5 +1,7 @@
 """`import`."""
 
+import shlex
+
 import click
 
 from readinglist.cli import COULD_NOT_TELL, FINDINGS
@@ -60,11 +62,8 @@ def import_(names: tuple[str, ...], list_name: str | None, restore: bool, as_jso
         bare = [
             record.entry for reading in sources.readings for record in reading.records if not record.entry.identified
         ]
-        advise(
-            f"readinglist identify{catalog_flags(bare)}"
-            if bare
-            else f"readinglist export {list_name or ''} -o refs.bib".replace("  ", " ")
-        )
+        exporting = shlex.join(filter(None, ("export", list_name, "-o", "refs.bib")))
+        advise(f"readinglist identify{catalog_flags(bare)}" if bare else f"readinglist {exporting}")
     has_errors = any(problem.is_error for problem in problems)
     click.get_current_context().exit(COULD_NOT_TELL if sources.was_cut_off and not reports else FINDINGS * has_errors)
 

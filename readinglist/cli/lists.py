@@ -18,7 +18,7 @@ from readinglist.cli.common import (
 )
 from readinglist.cli.discover import suggest, triage
 from readinglist.cli.terminal import say, say_json, say_table, say_wrapped, style, tell
-from readinglist.curate.listing import add_papers, members, spellings
+from readinglist.curate.listing import add_papers, move_papers, spellings
 from readinglist.exporters.selection import select
 from readinglist.model.lists import STATUSES
 from readinglist.model.views import entry_json
@@ -138,12 +138,13 @@ def add(name: str, ids: tuple[str, ...], section: str, note: str) -> None:
     """Add papers to a list, made if need be. - reads IDs from standard input."""
     names = with_stdin(ids)  # before the lock: the command that feeds us may need it
     with _editing(name, may_create=True) as (editor, lookup):
+        old_sections = len(editor.list.sections)
         added = add_papers(editor, lookup, names, section, note)
     passed_over = len(set(names)) - len(added)
     say(
         f"Added {count(len(added), 'paper')} to {editor.list.file}",
-        f"; {passed_over} there already" * (passed_over > 0),
-        ".",
+        f', in the new section "{section}"' if section and len(editor.list.sections) > old_sections else "",
+        f"; {passed_over} there already." if passed_over else ".",
     )
     if passed_over and (note or section):
         tell('A paper that was there already keeps its place and note; see "list move" and "list note".')
@@ -179,18 +180,7 @@ def move(
     with workspace.change() as change, workspace.index() as index:
         editor = change.edit_list(workspace.list_path(name))
         target = change.edit_list(workspace.list_path(other or name))
-        moving = spellings(editor, index, names)
-        if target is not editor:
-            if there := members(target.list, index).keys() & {index.get(each).id for each in moving}:
-                raise InputError(f"{min(there)} is in {target.list.name} already")
-            target.add([item for item in editor.list.items if item.id in moving], section or "")
-            editor.remove(moving)
-        elif (
-            beside := min(spellings(editor, index, [each for each in (before, after) if each]), default="")
-        ) in moving:
-            raise InputError(f"{beside} cannot move beside itself")
-        else:
-            editor.move(moving, section or "", beside, after=bool(after))
+        move_papers(editor, target, index, names, section or "", before or after or "", after=bool(after))
     say(f"Moved {count(len(names), 'paper')}.")
 
 

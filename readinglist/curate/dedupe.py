@@ -1,16 +1,14 @@
 """Finding entries that may be one paper, and merging them when the user says so."""
 
-from collections.abc import Iterator
-from itertools import combinations, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import combinations, pairwise, starmap
 from typing import NamedTuple
 
 from readinglist.markup.words import STOPWORDS, squash, words
 from readinglist.model.entry import Entry
-from readinglist.model.identifiers import Identifiers
 from readinglist.model.ids import is_safe_key, text_fingerprint
-from readinglist.model.links import Link, merge_links
-from readinglist.model.merging import merge
-from readinglist.model.sameness import is_same_work, shared_authors
+from readinglist.model.merging import merge, with_arxiv_link
+from readinglist.model.sameness import is_same_work, same_title, shared_authors
 from readinglist.problems import InputError
 from readinglist.progress import Track, untracked
 from readinglist.store.library import Library
@@ -38,24 +36,49 @@ def likely_pairs(library: Library, track: Track = untracked) -> list[Pair]:
         for block in blocks.values()
         for one, other in (combinations(block, 2) if len(block) <= _LARGEST_BLOCK else pairwise(block))
     }
-    return list(filter(None, (_judge(*couples[ids]) for ids in sorted(couples))))
+    return _without_forks(list(filter(None, (_judge(*couples[ids]) for ids in sorted(couples)))))
+
+
+def _without_forks(pairs: list[Pair]) -> list[Pair]:
+    """A preprint of two different works is sure to be neither: merging it with both would make one of them."""
+    partners: dict[str, list[Entry]] = {}
+    for pair in pairs:
+        if pair.is_sure:
+            partners.setdefault(pair.drop.id, []).append(pair.keep)
+            partners.setdefault(pair.keep.id, []).append(pair.drop)
+    forks = {
+        name
+        for name, others in partners.items()
+        if not all(starmap(_is_sure, combinations(others[:_LARGEST_BLOCK], 2)))
+    }
+    return [pair._replace(is_sure=False) if forks & {pair.keep.id, pair.drop.id} else pair for pair in pairs]
+
+
+def _is_sure(one: Entry, other: Entry) -> bool:
+    pair = _judge(one, other)
+    return pair is not None and pair.is_sure
+
+
+def merge_sure_pairs(library: Library, pairs: Iterable[Pair]) -> list[tuple[str, str]]:
+    """Returns each ID that was merged, with the ID that it joined."""
+    # Of three copies, the last pair is one entry by the time that its turn comes.
+    due = (pair for pair in pairs if pair.is_sure and library.get(pair.keep.id) != library.get(pair.drop.id))
+    return [(pair.drop.id, merge_entries(library, pair.keep.id, pair.drop.id).id) for pair in due]
 
 
 def merge_entries(library: Library, keep: str, drop: str) -> Entry:
     kept, dropped = library.get(keep), library.get(drop)
     if kept.id == dropped.id:
         raise InputError(f'"{keep}" and "{drop}" are one entry already')
-    is_upgrade = kept.is_preprint and dropped.is_published
-    merged = merge(kept, dropped, ("type", "venue", "year", "url", "volume", "identifiers") if is_upgrade else ())
-    if merged.identifiers.arxiv and kept.is_preprint != dropped.is_preprint:
-        preprint = Link(Identifiers(arxiv=merged.identifiers.arxiv).url, "paper")
-        merged = merged._replace(links=merge_links(merged.links, [preprint]))
-    # The dropped entry's DOI, if it has another, goes on naming the paper.
-    lost = [
-        value for value in dropped.identifiers[:2] if value and value not in merged.identifiers and value not in library
-    ]
+    merged = merge(kept, dropped)
+    if kept.is_preprint != dropped.is_preprint:
+        merged = with_arxiv_link(merged)
+    # A DOI or arXiv ID for which the merged entry has no room goes on naming the paper.
+    had = [value for entry in (kept, dropped) for value in (entry.identifiers.doi, entry.identifiers.arxiv)]
+    lost = [value for value in dict.fromkeys(had) if value not in merged.identifiers and value not in library]
+    merged = merged._replace(aliases=(*merged.aliases, *filter(is_safe_key, lost)))
     library.remove(dropped)
-    library.replace(kept, merged := merged._replace(aliases=(*merged.aliases, *filter(is_safe_key, lost))))
+    library.replace(kept, merged)
     return merged
 
 
@@ -65,7 +88,7 @@ def _keys(entry: Entry) -> Iterator[str]:
         yield "abstract " + squash(entry.abstract.plain[:400])[:150]
     if title := _content_words(entry):
         yield "title " + "".join(title)
-        surname = squash(entry.authors[0].surname.rpartition(" ")[2]) if entry.authors else ""
+        surname = entry.authors[0].comparable if entry.authors else ""
         yield from (f"{surname} {' '.join(part)}" for part in (title[:2], title[-2:], sorted(title, key=len)[-2:]))
 
 
@@ -84,7 +107,7 @@ def _judge(one: Entry, other: Entry) -> Pair | None:
     )
     if shared:
         reason = "the same " + {"doi": "DOI", "arxiv": "arXiv ID"}.get(min(shared).split()[0], "OpenReview ID")
-    elif likeness == 1 and (same_people or not (one.authors and other.authors)):
+    elif same_title(one, other) and (same_people or not (one.authors and other.authors)):
         reason = "the same title"
     elif same_abstract:
         reason = "the same abstract"
@@ -94,6 +117,8 @@ def _judge(one: Entry, other: Entry) -> Pair | None:
         return None
     is_version = keep.is_published and drop.is_preprint
     is_sure = (
-        is_same_work(one, other) or (is_version and same_people and likeness == 1) or (same_abstract and not drop.title)
+        is_same_work(one, other)
+        or (is_version and same_people and same_title(one, other))
+        or (same_abstract and not drop.title)
     )
     return Pair(keep, drop, f"a preprint and its published version, with {reason}" if is_version else reason, is_sure)

@@ -1,10 +1,11 @@
 """A user's own changes to an entry. They are recorded as the user's, so that nothing later undoes them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import yaml
 
+from readinglist.curate.listing import members
 from readinglist.markup.prose import parse_prose
 from readinglist.markup.text import TAG, Text, tidy
 from readinglist.model import identifiers
@@ -22,7 +23,7 @@ from readinglist.model.fields import (
 from readinglist.model.identifiers import Identifiers
 from readinglist.model.ids import is_safe_key
 from readinglist.model.links import Link, canonical, is_web_url, merge_links
-from readinglist.model.merging import value_of, with_values
+from readinglist.model.merging import with_values
 from readinglist.model.names import ET_AL, Name, parse_name, parse_names
 from readinglist.problems import InputError, did_you_mean
 from readinglist.readers.bibtex import parse_tex_names
@@ -68,15 +69,12 @@ def form(entry: Entry) -> dict[str, Value]:
 
 
 def to_yaml(entry: Entry) -> str:
-    lines = [
-        f"{name}:"
-        + (
-            "".join(f"\n  - {quote(each)}" for each in value)
-            if isinstance(value, list)
-            else f" {quote(value)}" * bool(value)
-        )
-        for name, value in form(entry).items()
-    ]
+    lines = []
+    for name, value in form(entry).items():
+        if isinstance(value, list):
+            lines += [f"{name}:", *(f"  - {quote(each)}" for each in value)]
+        else:
+            lines.append(f"{name}: {quote(value)}" if value else f"{name}:")
     return _HELP + "\n".join(lines) + "\n"
 
 
@@ -110,8 +108,7 @@ def edited(entry: Entry, changes: Mapping[str, Value]) -> Entry:
         name = written.strip().lower()
         name = _SYNONYMS.get(name, "venue" if name == venue_field(entry.type) else name)
         fact, new = _parsed(entry, name, value)
-        if (new or None) != (value_of(entry, fact) or None):
-            entry = with_values(entry, {fact: new}).credited(USER, [fact])
+        entry = with_values(entry, {fact: new}).credited(USER, [fact])
         if fact == "year":  # or an export would write the old date
             stale = [
                 field for field in ("year", "date") if field in entry.fields and str(new) not in entry.field(field)
@@ -133,23 +130,25 @@ def rename(library: Library, old: str, new: str) -> Entry:
     return renamed
 
 
-def delete(change: Change, name: str, force: bool) -> list[str]:
-    """Delete an entry for good. Returns the lists that it was taken out of, which only `force` allows."""
+def delete(change: Change, names: Sequence[str], force: bool) -> tuple[list[str], list[str]]:
+    """Delete entries for good. Returns their IDs, and the lists that they left, which only `force` allows."""
     library, touched = change.library, []
-    entry = library.get(name)
+    entries = {entry.id: entry for entry in map(library.get, names)}
     for path in change.workspace.list_paths():
         editor = change.edit_list(path)
-        uses = [item for item in editor.list.items if library.find(item.id) == entry]
+        uses = {name: items for name, items in members(editor.list, library).items() if name in entries}
         if uses and not force:
+            name, items = next(iter(uses.items()))
             raise InputError(
-                f"{entry.id} is used here; --force deletes it from its lists too", editor.list.file, uses[0].line
+                f"{name} is used here; --force deletes it from its lists too", editor.list.file, items[0].line
             )
         if uses:
-            editor.remove({item.id for item in uses})
+            editor.remove({item.id for items in uses.values() for item in items})
             touched.append(editor.list.name)
-    library.remove(entry)
-    library.deleted.update(entry.fingerprints)
-    return touched
+    for entry in entries.values():
+        library.remove(entry)
+        library.deleted.update(entry.fingerprints)
+    return list(entries), touched
 
 
 def _parsed(entry: Entry, name: str, value: Value) -> tuple[str, object]:
@@ -158,9 +157,8 @@ def _parsed(entry: Entry, name: str, value: Value) -> tuple[str, object]:
     if name in ("authors", "editors"):
         return name, tuple(filter(any, map(_name, value))) if isinstance(value, list) else _names(text)
     if name == "tags":
-        return name, tuple(dict.fromkeys(filter(None, map(tidy, value)))) if isinstance(value, list) else split_tags(
-            text
-        )
+        tags = map(tidy, value) if isinstance(value, list) else split_tags(text)
+        return name, tuple(dict.fromkeys(filter(None, tags)))
     if name == "year":
         _require(re.fullmatch("(?:-?[1-9][0-9]{0,3})?", text), text, "a year")
         return name, int(text) if text else None
@@ -168,23 +166,30 @@ def _parsed(entry: Entry, name: str, value: Value) -> tuple[str, object]:
         _require(re.fullmatch("[A-Za-z]+", text), text, "an entry type, such as article or inproceedings")
         return name, text.lower()
     if name in Identifiers._fields:
-        found = getattr(identifiers.identifiers_in(text), name) or text * (name == "openreview" and " " not in text)
-        _require(found or not text, text, {"doi": "a DOI", "arxiv": "an arXiv ID"}.get(name, "an OpenReview ID"))
-        return "identifiers", entry.identifiers._replace(**{name: found})
+        return f"identifiers/{name}", _identifier(name, text)
     if name == "url" or name in _KINDS:
         for url in text.split():
             _require(is_web_url(url), url, "an http or https address")
-        known = {link.url: link for link in entry.links if link.kind == _KINDS.get(name)}
-        links = [known.get(url) or Link(canonical(url), _KINDS.get(name, "")) for url in text.split()]
-        return (
-            (name, text)
-            if name == "url"
-            else ("links", merge_links(links, (x for x in entry.links if x.url not in known)))
-        )
+        return (name, text) if name == "url" else ("links", _links(entry, _KINDS[name], text.split()))
     _check_field_name(entry, name, text)
-    return name, Text.literal(text) if is_verbatim(name, text) else Text.of(Text(text).nodes) if TAG.search(
-        text
-    ) else parse_prose(text)
+    if is_verbatim(name, text):
+        return name, Text.literal(text)
+    return name, Text.of(Text(text).nodes) if TAG.search(text) else parse_prose(text)
+
+
+def _identifier(scheme: str, text: str) -> str:
+    found: str = getattr(identifiers.identifiers_in(text), scheme)
+    if scheme == "openreview" and not found and " " not in text:
+        return text
+    _require(found or not text, text, {"doi": "a DOI", "arxiv": "an arXiv ID"}.get(scheme, "an OpenReview ID"))
+    return found
+
+
+def _links(entry: Entry, kind: str, urls: list[str]) -> tuple[Link, ...]:
+    """The entry's links, with these in place of those of their kind."""
+    old = {link.url: link for link in entry.links if link.kind == kind}
+    new = (old.get(url) or Link(canonical(url), kind) for url in urls)
+    return merge_links(new, (link for link in entry.links if link.kind != kind))
 
 
 def _check_field_name(entry: Entry, name: str, text: str) -> None:

@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from readinglist.markup.words import squash
 from readinglist.model.entry import Entry
-from readinglist.model.ids import fingerprint, is_safe_key, mint_id, text_fingerprint, work_fingerprint
-from readinglist.model.merging import absorb
+from readinglist.model.ids import fingerprint, is_safe_key, mint_id, work_fingerprint
+from readinglist.model.merging import absorb, value_of, with_values
 from readinglist.model.sameness import is_same_work
-from readinglist.problems import Problem, warning
+from readinglist.model.venues import short_name
+from readinglist.problems import Problem, count, warning
 from readinglist.progress import Track, untracked
 from readinglist.readers import Reading
 from readinglist.readers.record import Record
 from readinglist.store.library import Library
 from readinglist.store.workspace import Workspace
 
-_MOST_NAMESAKES = 20  # compared with one record, which keeps a file of like-titled records linear
+_MOST_NOTICES = 20  # of values that differ, for one file
 
 
 @dataclass
@@ -30,8 +32,6 @@ class Importer:
     def __init__(self, library: Library, track: Track = untracked, restore: bool = False) -> None:
         self.library, self.track, self.restore = library, track, restore
         self._by_fingerprint: dict[str, str] = {}
-        self._by_work: dict[str, list[str]] = {}
-        self._by_abstract: dict[str, str] | None = None  # built when a dump is involved
         self._has_unmatched = False
         for entry in library:
             self._note(entry)
@@ -44,9 +44,10 @@ class Importer:
         lines: dict[str, int] = {}
         marks = [fingerprint(record.entry) for record in reading.records]
         for record, mark in zip(reading.records, marks, strict=True):
-            if entry := self._seen_before(record.entry, mark):
+            if entry := self._seen_before(record.entry, mark, reading.file):
                 claims.setdefault(entry.id, record.entry.id.lower())
         keys = {record.entry.id.lower() for record in reading.records}
+        differences: list[Problem] = []
         for record, mark in self.track(zip(reading.records, marks, strict=True), "Importing", len(marks)):
             if mark in self.library.deleted and not self.restore:
                 report.outcomes["deleted"] += 1
@@ -54,23 +55,32 @@ class Importer:
             if mark in self.library.deleted:
                 self.library.deleted.remove(mark)
             incoming = record.entry.credited(reading.file, record.entry.stated())._replace(fingerprints=(mark,))
-            old = self._seen_before(incoming, mark) or self._recognise(incoming, claims)
+            old = self._seen_before(incoming, mark, reading.file) or self._recognise(incoming, claims)
             entry = self._store(old, incoming, keys)
             if (first := lines.setdefault(entry.id, record.line)) != record.line:
                 cause = f"the same paper as on line {first}; both are {entry.id}, and the first one's values stand"
                 report.problems.append(warning(cause, reading.file, record.line))
+            elif old and (ignored := _ignored(incoming, entry, reading.file, is_new=mark not in old.fingerprints)):
+                cause = f'{entry.id} keeps its own {", ".join(ignored)}, which this record gives otherwise; see "edit"'
+                differences.append(warning(cause, reading.file, record.line))
             claims[entry.id] = claims.get(entry.id) or incoming.id.lower()
             report.outcomes["new" if old is None else "known" if _same_facts(old, entry) else "updated"] += 1
             report.entries.append((entry.id, record.section))
             if old is None or mark not in old.fingerprints:
                 report.problems += _key_notice(record, entry, reading.file)
-        report.problems.sort(key=lambda problem: problem.line or 0)
+        report.problems = sorted(report.problems + differences[:_MOST_NOTICES], key=lambda problem: problem.line or 0)
+        if more := differences[_MOST_NOTICES:]:
+            report.problems.append(
+                warning(f"{count(len(more), 'more record')} differ from their entries", reading.file)
+            )
         return report
 
-    def _seen_before(self, record: Entry, mark: str) -> Entry | None:
+    def _seen_before(self, record: Entry, mark: str, file: str) -> Entry | None:
         if mark in self._by_fingerprint:
             return self.library.named(self._by_fingerprint[mark])
         namesake = self.library.named(record.id)
+        if namesake and file in namesake.sources:  # what the user has corrected since is no difference
+            record = with_values(record, {fact: value_of(namesake, fact) for fact in namesake.edited})
         return namesake if namesake and is_same_work(record, namesake) else None
 
     def _recognise(self, record: Entry, claims: dict[str, str]) -> Entry | None:
@@ -78,16 +88,17 @@ class Importer:
             return not record.id or claims.get(entry.id, "") in ("", record.id.lower())
 
         if not record.unmatched:
-            candidates = [e for key in record.identifiers.lookup_keys() for e in self.library.with_identifier(key)]
-            candidates += filter(None, map(self.library.named, self._by_work.get(work_fingerprint(record), ())))
-            for entry in candidates[:_MOST_NAMESAKES]:
+            for entry in self.library.namesakes(record):
                 if is_free(entry) and not entry.unmatched and is_same_work(record, entry):
                     return entry
-        if record.abstract and (record.unmatched or self._has_unmatched):
-            twin = self.library.named(self._abstracts().get(text_fingerprint(record.abstract.plain), ""))
-            is_refused = twin and work_fingerprint(record) in twin.rejected
-            if twin and is_free(twin) and record.unmatched != twin.unmatched and not is_refused:
-                return twin
+        if record.unmatched or self._has_unmatched:
+            for twin in self.library.with_abstract_of(record):
+                if (
+                    is_free(twin)
+                    and record.unmatched != twin.unmatched
+                    and work_fingerprint(record) not in twin.rejected
+                ):
+                    return twin
         return None
 
     def _store(self, old: Entry | None, record: Entry, keys_in_file: set[str]) -> Entry:
@@ -104,8 +115,10 @@ class Importer:
             library.add(entry)
         else:
             entry = absorb(old, record)
-            if old.unmatched and not entry.unmatched and "id" not in old.edited:
-                entry = entry.renamed(names.pop(0) if names else mint(entry))
+            if old.unmatched and not entry.unmatched:
+                entry = entry.matched_from(old, work_fingerprint(record))
+                if "id" not in old.edited:
+                    entry = entry.renamed(names.pop(0) if names else mint(entry))
             elif record.unmatched and record.fingerprints[0] not in old.fingerprints:
                 names.append(mint(record))
             entry = entry._replace(aliases=(*entry.aliases, *names))
@@ -116,16 +129,28 @@ class Importer:
     def _note(self, entry: Entry) -> None:
         for mark in entry.fingerprints:
             self._by_fingerprint[mark] = entry.id
-        if entry.title and entry.id not in (ids := self._by_work.setdefault(work_fingerprint(entry), [])):
-            ids[_MOST_NAMESAKES - 1 :] = [entry.id]
         self._has_unmatched |= entry.unmatched
-        if self._by_abstract is not None and entry.abstract:
-            self._by_abstract.setdefault(text_fingerprint(entry.abstract.plain), entry.id)
 
-    def _abstracts(self) -> dict[str, str]:
-        if self._by_abstract is None:
-            self._by_abstract = {text_fingerprint(e.abstract.plain): e.id for e in self.library if e.abstract}
-        return self._by_abstract
+
+def _ignored(record: Entry, entry: Entry, file: str, is_new: bool) -> list[str]:
+    """What a record says otherwise than the entry that it joined. Of a known record: what has changed in its file."""
+    if record.unmatched or record.is_preprint != entry.is_preprint:
+        return []
+    names = [name for name in record.stated() if name not in (*entry.edited, "links", "tags", "identifiers", "editors")]
+    return [
+        name
+        for name in names
+        if (is_new or name in entry.sources.get(file, ()))
+        and value_of(record, name) != value_of(entry, name)
+        and _gist(record, name) != _gist(entry, name)
+    ]
+
+
+def _gist(entry: Entry, name: str) -> object:
+    """A value, but for the ways in which sources spell one thing differently."""
+    if name == "authors":
+        return [author.comparable for author in entry.authors]
+    return squash(short_name(entry.venue.plain) if name == "venue" else str(value_of(entry, name)))
 
 
 def _same_facts(old: Entry, new: Entry) -> bool:

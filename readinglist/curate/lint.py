@@ -1,12 +1,11 @@
 """Every problem of a workspace at once."""
 
+import re
 from collections.abc import Iterator
 
-from readinglist.model.ids import is_safe_key
 from readinglist.model.lists import Item, ReadingList
 from readinglist.problems import InputError, Problem
-from readinglist.store import codec
-from readinglist.store.library import FILE, Library
+from readinglist.store.library import Library
 from readinglist.store.listfile import inspect_list, read_list_text
 from readinglist.store.workspace import Workspace
 
@@ -21,10 +20,12 @@ def lint(workspace: Workspace) -> list[Problem]:
     for path in workspace.list_paths():
         file = workspace.label(path)
         try:
-            reading_list, found = inspect_list(read_list_text(path, file).text, path.stem, file)
+            text = read_list_text(path, file).text
         except InputError as error:
             problems += error.problems
             continue
+        reading_list, found = inspect_list(text, path.stem, file)
+        found += _cut_by_comments(text, file)
         # An ID that a damaged line holds is not unknown.
         found += _paper_problems(reading_list, library) if is_whole else []
         problems += sorted(found, key=lambda problem: problem.line or 0)
@@ -32,20 +33,18 @@ def lint(workspace: Workspace) -> list[Problem]:
 
 
 def _readable_library(workspace: Workspace) -> tuple[Library, list[Problem]]:
-    library, problems = Library(), []
-    with workspace.library_path.open("rb") as file:
-        try:
-            codec.read_header(file.readline(), "library", FILE)
-        except InputError as error:
-            return library, error.problems
-        for number, line in workspace.track(codec.numbered(file), "Reading the library"):
-            try:
-                library.add(entry := codec.decode_line(line, FILE, number))
-                unsafe = [name for name in entry.names if not is_safe_key(name)]
-                problems += [Problem(f'"{name}" is not safe as a citation key', FILE, number) for name in unsafe]
-            except InputError as error:
-                problems += error.at(FILE, number).problems
-    return library, problems
+    problems: list[Problem] = []
+    try:
+        with workspace.library_path.open("rb") as file:
+            return Library.read(file, workspace.track, problems), problems
+    except InputError as error:
+        return Library(), error.problems
+
+
+def _cut_by_comments(text: str, file: str) -> Iterator[Problem]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if cut := re.match(r"""[ -]*(?:note|title|description): +[^\s"'|>#][^#]* (#\d+)""", line):
+            yield Problem(f'YAML takes "{cut[1]}" for the start of a comment; put the text in quotes', file, number)
 
 
 def _paper_problems(reading_list: ReadingList, library: Library) -> Iterator[Problem]:

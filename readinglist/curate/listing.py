@@ -35,6 +35,24 @@ def add_papers(
     return added
 
 
+def move_papers(
+    source: ListEditor, target: ListEditor, lookup: Lookup, names: Sequence[str], section: str = "",
+    beside: str = "", after: bool = False,
+) -> None:  # fmt: skip
+    """To a section's end, here or in another list, or else to before or after the paper `beside`."""
+    moving = spellings(source, lookup, names)
+    if target is not source:
+        if there := members(target.list, lookup).keys() & {lookup.get(each).id for each in moving}:
+            raise InputError(f"{min(there)} is in {target.list.name} already")
+        if moving:
+            source.move_to(target, moving, section)
+        return
+    anchor = min(spellings(source, lookup, [beside])) if beside else ""
+    if anchor in moving:
+        raise InputError(f"{anchor} cannot move beside itself")
+    source.move(moving, section, anchor, after)
+
+
 def spellings(editor: ListEditor, lookup: Lookup, names: Sequence[str]) -> set[str]:
     """How the list spells these papers, all of which must be in it."""
     present, found = members(editor.list, lookup), set()

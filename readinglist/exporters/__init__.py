@@ -32,9 +32,9 @@ class Export(NamedTuple):
     warnings: list[str]
 
 
-def format_for(file: str) -> str:
+def format_for(file: str) -> str | None:
     ending = PurePath(file).suffix.lower()
-    return next((name for name, form in FORMATS.items() if ending in form.endings), "bibtex")
+    return next((name for name, form in FORMATS.items() if ending in form.endings), None)
 
 
 def render(selection: Selection, format: str, options: Options) -> Export:

@@ -143,7 +143,7 @@ class BibFile:
         if re.fullmatch(r"[\w .,/?-]+", written.marked.replace("–", "-").replace("_", "\0"), re.ASCII):
             return written
         year = Text.literal(str(row.entry.year or " ".join(words(to_ascii(written.plain)))))
-        self.warn(f'{row.key}: the year "{written}" would stop LaTeX; written as "{year}" (--raw-tex keeps it)')
+        self.warn(f'{row.key}: the TeX in its year would stop LaTeX; written as "{year}" (--raw-tex keeps it)')
         return year
 
     def _add_date(self, entry: Entry, fields: Fields) -> None:

@@ -23,7 +23,10 @@ _WRITTEN = (
     | {"–": "--", "—": "---", "“": "``", "”": "''", "‘": "`", "\0": "{}"}
 )
 _SPECIAL = re.compile(f"[{re.escape(''.join(_WRITTEN))}]")
-_LIGATURE = re.compile("[-–—'”‘“!?,](?:(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[‘“!?])(?=[‘“])|(?<=,)(?=,))")
+# The first of two characters that TeX would join into one, or that an import would take for an HTML entity.
+_LIGATURE = re.compile(
+    "[-–—'”‘“!?,&](?:(?<=[-–—])(?=[-–—])|(?<=['”])(?=['”])|(?<=[‘“!?])(?=[‘“])|(?<=,)(?=,)|(?<=&)(?=amp;))"
+)
 _LOOKALIKES = dict.fromkeys("‐‑‒", "-") | dict.fromkeys("’ʼ", "'") | {"`": "‘", "―": "—", "～": "~"}
 _NEAREST = {"ș": "ş", "Ș": "Ş", "ț": "ţ", "Ț": "Ţ", "«": "“", "»": "”", "„": "“"}
 

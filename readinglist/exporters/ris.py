@@ -34,6 +34,8 @@ def _tags(row: Row, options: Options) -> Iterator[tuple[str, str]]:
     yield from ((tag, values.get(name, "")) for tag, name in RIS_FIELDS.items())
     yield from (("PY", str(entry.year or "")), ("DA", date.replace("-", "/") if "-" in date else ""))
     yield from (("SP", pages[1]), ("EP", pages[2])) if pages else [("SP", printable(entry.field("pages")))]
+    if entry.type == "mastersthesis" and not (options.all_fields and "ris-m3" in fields):
+        yield "M3", "Master's thesis"
     yield "SN", printable(entry.field("issn") or entry.field("isbn"))
     yield from (("DO", printable(entry.identifiers.doi)), ("UR", printable(entry.url)))
     yield from (("KW", keyword) for keyword in dict.fromkeys(plain_value(tag.replace(";", ",")) for tag in entry.tags))

@@ -11,7 +11,7 @@ from readinglist.identify.scoring import score
 from readinglist.identify.services import arxiv
 from readinglist.model.entry import Entry
 from readinglist.problems import Unreachable
-from readinglist.web import Client, WebError
+from readinglist.web import Client
 
 _BATCH = 50  # arXiv IDs a request
 
@@ -36,7 +36,7 @@ class Online:
             yield from map(self._improve, batch)
 
     def _improve(self, proposal: Proposal) -> Proposal:
-        entry, was_answered = proposal.entry, False
+        entry, was_answered, lacked_a_catalog = proposal.entry, False, proposal.outcome == "unreachable"
         for source, hits in self._answers(entry):
             was_answered = True
             hits = [hit for hit in hits if hit.is_published or not self.published_only]
@@ -45,7 +45,8 @@ class Online:
             proposal = decide(entry, [*proposal.candidates, *candidates])
             if proposal.outcome == "identified":
                 break
-        return proposal if was_answered or proposal.candidates else proposal._replace(outcome="unreachable")
+        could_tell = proposal.candidates or (was_answered and not lacked_a_catalog)
+        return proposal if could_tell else proposal._replace(outcome="unreachable")
 
     def _answers(self, entry: Entry) -> Iterator[tuple[str, list[Entry]]]:
         """Lazily, so that a service is asked only if those before it did not settle the matter."""
@@ -67,8 +68,7 @@ class Online:
         try:
             hits = request()
         except Unreachable as failure:
-            is_passing = failure.kind in ("timeout", "cut") if isinstance(failure, WebError) else str(failure).isdigit()
-            self._strikes[name] = self._strikes.get(name, 0) + (1 if is_passing else 3)
+            self._strikes[name] = self._strikes.get(name, 0) + (1 if failure.is_passing else 3)
             self.failures[name] = str(failure)
             return None
         self._strikes[name], self.has_answer = 0, True

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from readinglist.identify import applying
+from readinglist.identify import applying, undoing
 from readinglist.identify.catalogs import open_catalogs
 from readinglist.identify.matching import Proposal, candidates_in, decide, settle_pieces
 from readinglist.model.entry import Entry
@@ -71,6 +71,7 @@ class Run:
                 proposals.append(decide(entry, (c for c in found if c.paper.is_published or not self.upgrade)))
         if self.was_cut_off:  # the missing catalog might have had them
             proposals = [each._replace(outcome="unreachable") if not each.candidates else each for each in proposals]
+            self.was_cut_off = any(not each.candidates for each in proposals)
         self.record(settle_pieces(proposals))
 
     def consult_services(self, online: "Online") -> None:
@@ -111,7 +112,7 @@ class Run:
 
     def undo(self, names: Sequence[str]) -> list[Entry]:
         undone: list[Entry] = []
-        self._change(lambda library: undone.extend(applying.undo(library, name) for name in names))
+        self._change(lambda library: undone.extend(undoing.undo(library, name) for name in names))
         return undone
 
     def reject(self, proposals: Sequence[Proposal]) -> None:

@@ -9,6 +9,7 @@ from readinglist.markup.words import squash, words
 from readinglist.model import venues
 from readinglist.model.entry import Entry
 from readinglist.model.ids import method_name
+from readinglist.model.links import is_paper_site
 from readinglist.model.sameness import shared_authors
 
 ACCEPT = 0.60  # follow-up papers by the same authors come close to this
@@ -55,7 +56,7 @@ def score(entry: Entry, paper: Entry, weight: Weight) -> Score:
     if not is_conflict and (shared := sorted(mine.keys() & theirs.keys())):
         return Score(2, (f"same {shared[0]} identifier",))
     by_abstract = _by_abstract(entry, paper, weight) if entry.abstract and paper.abstract else None
-    best = _by_title(entry, paper, weight, by_abstract) or by_abstract or Score(0, ())
+    best = _by_reference(entry, paper) or _by_title(entry, paper, weight, by_abstract) or by_abstract or Score(0, ())
     value, reasons = best.value, best.reasons
     if entry.unmatched and entry.venue and paper.is_published and not is_at_venue(entry, paper):
         value, reasons = value - 0.1, (*reasons, f"but it appeared in {paper.where}, not {entry.where}")
@@ -63,7 +64,43 @@ def score(entry: Entry, paper: Entry, weight: Weight) -> Score:
         value, reasons = min(value, _DOUBT), (*reasons, "but its identifiers differ")
     if entry.authors and paper.authors and shared_authors(entry, paper) < 0.5:
         value, reasons = min(value, _DOUBT), (*reasons, "but its authors differ")
+    if not by_abstract and _is_another_kind(entry, paper):
+        value, reasons = min(value, _DOUBT), (*reasons, f"but the entry is not a paper of its kind ({paper.type})")
     return Score(value, reasons, best.is_quote)
+
+
+def _is_another_kind(entry: Entry, paper: Entry) -> bool:
+    """A blog post, a talk or a program often has its paper's title."""
+    if entry.unmatched or entry.type in (paper.type, "article", "inproceedings", "conference", "unpublished"):
+        return False
+    is_elsewhere = bool(entry.url) and not (is_paper_site(entry.url) or ".pdf" in entry.url or entry.url == paper.url)
+    return not entry.is_preprint and (entry.type != "misc" or is_elsewhere)
+
+
+def _by_reference(entry: Entry, paper: Entry) -> Score | None:
+    """For a line of a reference list: little but the paper's title, its authors and where it appeared."""
+    text = f"{entry.title} {entry.abstract}"
+    if not (entry.unmatched and paper.authors and len(text) < 700):
+        return None
+    query, title = wording(text), wording(paper.title.plain)
+    before, found, after = f" {' '.join(query.words)} ".partition(f" {' '.join(title.words)} ")
+    if len(title.words) < 2 or not found or paper.authors[0].comparable not in query.vocabulary:
+        return None
+    # A title that merely lies inside a longer one has other words beside it, not a full stop or a quotation mark.
+    stands_alone = any(squash(part) == title.squashed for part in _clauses(text))
+    facts = {*words(" ".join(map(str, paper.authors))), *words(f"{paper.venue} {paper.where}")}
+    others = [word for word in f"{before} {after}".split() if word.isalpha() and len(word) > 2 and word not in facts]
+    return (
+        Score(0.9, ("its title and first author stand in the text",), True)
+        if stands_alone and len(others) < 12
+        else None
+    )
+
+
+def _clauses(text: str) -> list[str]:
+    """Every run of up to four neighbouring clauses, since a title may hold commas and full stops of its own."""
+    parts = re.split(r'[.,?!"“”]', text)
+    return [" ".join(parts[start : start + length]) for start in range(len(parts)) for length in range(1, 5)]
 
 
 def is_at_venue(entry: Entry, paper: Entry) -> bool:

@@ -54,9 +54,11 @@ class Anonymous:
         if code != "file_not_found":
             return _failure(reply)
         # A folder is no file, so it is looked for in the listing of the top level.
-        listing = self.client.get(f"{api}/files", follow=False).json()
+        reply = self.client.get(f"{api}/files", follow=False)
+        if not isinstance(listing := reply.json(), list):
+            return unknown(reply.trouble)
         top, _, below = path.partition("/")
-        items = [item for item in listing if isinstance(item, dict)] if isinstance(listing, list) else []
+        items = [item for item in listing if isinstance(item, dict)]
         is_folder = any(item.get("name") == top and "size" not in item for item in items)
         if is_folder and "." not in below.rpartition("/")[2]:
             return (

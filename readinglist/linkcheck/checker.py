@@ -47,7 +47,8 @@ class Checker:
         spellings: dict[str, list[str]] = {}
         for url in dict.fromkeys(urls):
             spellings.setdefault(link_key(url.partition("#")[0]), []).append(url)
-        cache_key = f"{self.client.mirror} {self.client.allow_private}"
+        # With a token more is looked at, so what was ok without one may not be.
+        cache_key = f"{self.client.mirror} {self.client.allow_private} {bool(self.github.token)}"
         stored = json.loads(cache.load_bytes("links", cache_key) or "{}")
         good = {key: value for key, value in stored.items() if 0 <= time.time() - value[0] < CACHE_SECONDS}
         remembered = set() if self.refresh else good.keys() & spellings.keys()

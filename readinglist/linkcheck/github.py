@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from readinglist.linkcheck import page
-from readinglist.linkcheck.results import NO_CODE, is_placeholder, moved, unknown
+from readinglist.linkcheck.results import NO_CODE, NO_COMMITS, is_placeholder, live, moved, unknown
 from readinglist.model.links import canonical
 from readinglist.model.verdicts import Result
 from readinglist.problems import Unreachable
-from readinglist.readers.values import child, each
+from readinglist.readers.values import Json, child, each
 from readinglist.web import Client, Reply, clock_time
 
 API = "https://api.github.com"
@@ -24,7 +24,6 @@ _NOT_OWNERS = frozenset(
     user-attachments users""".split()
 )
 _MISSING = Result("dead", "the repository is missing or private")
-_NO_COMMITS = Result("empty", "no code yet: the repository has no commits")
 _NOT_LOOKED_AT = "contents not looked at"
 
 
@@ -58,6 +57,7 @@ class GitHub:
         self.notices: list[str] = []
         self._use_graphql = bool(self.token)
         self._api_closed = ""  # why the REST API is no longer asked
+        self._is_quota_spent = False
         self._repositories: dict[str, Repository] = {}
 
     def groups(self, urls: Sequence[str]) -> Iterator[list[str]]:
@@ -115,40 +115,32 @@ class GitHub:
         for number, name in enumerate(names):
             found = child(answer, "data", f"r{number}")
             if isinstance(found.get("nameWithOwner"), str):
-                top = [str(child(entry).get("name")) for entry in each(child(found, "object").get("entries"))]
-                result = (
-                    _NO_COMMITS
-                    if found.get("isEmpty")
-                    else NO_CODE
-                    if top and is_placeholder(top)
-                    else _live(found.get("isArchived"))
-                )
-                self._repositories[name.lower()] = Repository(result, found["nameWithOwner"])
+                self._repositories[name.lower()] = Repository(_judge_graphql(found), found["nameWithOwner"])
             elif any(error.get("type") == "NOT_FOUND" and error.get("path") == [f"r{number}"] for error in errors):
                 self._repositories[name.lower()] = Repository(_MISSING)
 
     def _ask_rest(self, name: str) -> Repository | None:
         reply = self._api(f"repos/{name}")
         facts = reply.object() if reply else {}
-        if reply and reply.status == 404:
+        if reply and reply.is_missing:
             return Repository(_MISSING)
         if reply and (reply.status == 451 or "block" in facts or facts.get("disabled")):
             return Repository(Result("dead", f"taken down ({child(facts, 'block').get('reason', 'disabled')})"))
         if not (reply and reply.status == 200 and isinstance(facts.get("full_name"), str)):
             return None
-        result = _live(facts.get("archived"))
+        result = live(facts.get("archived"))
         if not facts.get("language"):
             result = self._look_inside(facts["full_name"], result)
         return Repository(result, facts["full_name"])
 
-    def _look_inside(self, name: str, live: Result) -> Result:
+    def _look_inside(self, name: str, otherwise: Result) -> Result:
         reply = self._api(f"repos/{name}/contents/")
         if reply and reply.status in (404, 409):
-            return _NO_COMMITS
+            return NO_COMMITS
         listing: Any = reply.json() if reply and reply.status == 200 else None
         if not isinstance(listing, list):
-            return live._replace(reason=f"{live.reason}; {_NOT_LOOKED_AT}")
-        return NO_CODE if is_placeholder(str(child(item).get("name")) for item in listing) else live
+            return otherwise._replace(reason=f"{otherwise.reason}; {_NOT_LOOKED_AT}")
+        return NO_CODE if is_placeholder(str(child(item).get("name")) for item in listing) else otherwise
 
     def _api(self, path: str) -> Reply | None:
         """None when the API cannot say, so that the pages are asked instead."""
@@ -164,6 +156,7 @@ class GitHub:
         if is_spent or reply.status == 429 or (reply.status == 403 and b"rate limit" in reply.body.lower()):
             reset, wait = (reply.headers.get(name, "") for name in ("x-ratelimit-reset", "retry-after"))
             until = int(reset) if is_spent and reset.isdigit() else time.time() + (int(wait) if wait.isdigit() else 60)
+            self._is_quota_spent = True
             self._close_api(f"its quota is spent; retry after {clock_time(until)}")
         if reply.status == 401 and token:
             self._drop_token()
@@ -181,14 +174,15 @@ class GitHub:
         try:
             reply = page.fetch(self.client, f"https://github.com/{name}")
         except Unreachable as failure:
-            if "quota" not in self._api_closed:
+            if not self._is_quota_spent:
                 raise
             return Repository(unknown(f"{failure}; GitHub's API: {self._api_closed}"))
         reached = Address.parse(reply.url)
         if reply.status in (404, 451) and not reply.is_challenge:
             return Repository(_MISSING if reply.status == 404 else Result("dead", "taken down"))
         if reply.status != 200 or reply.is_challenge or not reached:
-            return Repository(unknown(reply.trouble + f"; GitHub's API: {self._api_closed}" * bool(self._api_closed)))
+            api = f"; GitHub's API: {self._api_closed}" if self._api_closed else ""
+            return Repository(unknown(reply.trouble + api))
         advice = "" if self.token else "; GITHUB_TOKEN raises the quota"
         self.notices.append(
             f"some repositories were checked by their pages, which do not show whether one is empty or archived"
@@ -200,7 +194,7 @@ class GitHub:
         """By its page, which costs no quota and knows branches whose names hold a slash."""
         is_branch = bool(re.fullmatch("/tree/(?:main|master)", path))
         reply = page.fetch(self.client, f"https://github.com/{name}{path}")
-        if reply.status == 404:
+        if reply.is_missing:
             return Result("dead", f"the repository is there, but {unquote(path)} is not")
         if reply.status != 200 or reply.is_challenge:
             return self._check_contents(name, path, repository) or unknown(reply.trouble)
@@ -212,8 +206,11 @@ class GitHub:
         return repository if reply and reply.status == 200 else None
 
 
-def _live(is_archived: object) -> Result:
-    return Result("ok", "live, but archived" if is_archived else "live")
+def _judge_graphql(found: Json) -> Result:
+    if found.get("isEmpty"):
+        return NO_COMMITS
+    top = [str(child(entry).get("name")) for entry in each(child(found, "object").get("entries"))]
+    return NO_CODE if top and is_placeholder(top) else live(found.get("isArchived"))
 
 
 def was_looked_at(result: Result) -> bool:

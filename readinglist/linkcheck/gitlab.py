@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote
 
 from readinglist.linkcheck import page
-from readinglist.linkcheck.results import moved, unknown
+from readinglist.linkcheck.results import NO_COMMITS, live, moved, unknown
 from readinglist.model.links import canonical
 from readinglist.model.verdicts import Result
 from readinglist.web import Client
@@ -20,18 +20,19 @@ def check(client: Client, url: str) -> Result:
     name, rest = address[1], address[2] or ""
     reply = client.get(f"https://gitlab.com/api/v4/projects/{quote(name, safe='')}")
     facts = reply.object()
-    if reply.status == 404:  # a subgroup is no project, but has a page
-        return result if (result := _check_page(client, url)).verdict == "ok" else _MISSING
+    if reply.is_missing:  # a subgroup is no project, but has a page
+        result = _check_page(client, url)
+        return _MISSING if result.verdict == "dead" else result
     if reply.status != 200 or not facts:
         return _check_page(client, url)
     new_name = str(facts.get("path_with_namespace", name))
     new_url = f"https://gitlab.com/{new_name}{rest}"
     if facts.get("empty_repo"):
-        result = Result("empty", "no code yet: the repository has no commits")
+        result = NO_COMMITS
     elif rest.startswith("/"):
         result = _check_page(client, new_url)
     else:
-        result = Result("ok", "live, but archived" if facts.get("archived") else "live")
+        result = live(facts.get("archived"))
     return result if new_name.lower() == name.lower() else moved(new_url, result)
 
 

@@ -3,15 +3,18 @@
 import re
 
 from readinglist.linkcheck import page
-from readinglist.linkcheck.results import is_placeholder, moved, unknown
+from readinglist.linkcheck.results import is_placeholder, live, moved, unknown
 from readinglist.model.links import canonical
 from readinglist.model.verdicts import Result
 from readinglist.readers.values import child, each
 from readinglist.web import Client
 
+_NOT_OWNERS = "api blog chat collections datasets docs learn organizations papers posts spaces tasks".split()
+_TABS = "blob commit commits discussions raw resolve tree viewer".split()
 _ADDRESS = re.compile(
-    r"https://huggingface\.co/(?:(datasets|spaces)/|(?!(?:papers|collections|blog|docs|learn|posts|datasets|spaces|api)/))"
-    r"([\w.-]+/[\w.-]+)([/?#].*)?"
+    rf"https://huggingface\.co/(?:(datasets|spaces)/|(?!(?:{'|'.join(_NOT_OWNERS)})/))"
+    # The oldest repositories, such as gpt2, have no owner.
+    rf"([\w.-]+/(?!(?:{'|'.join(_TABS)})(?:/|$))[\w.-]+|[\w.-]+(?=/(?:{'|'.join(_TABS)})(?:/|$)))([/?#].*)?"
 )
 _GATED = Result("ok", "live, but gated: access must be requested")
 
@@ -43,6 +46,6 @@ def check(client: Client, url: str) -> Result:
     elif stage in ("RUNTIME_ERROR", "BUILD_ERROR", "PAUSED"):
         result = Result("ok", f"the code is there, but the Space is not running ({stage.lower().replace('_', ' ')})")
     else:
-        result = Result("ok", "live")
+        result = live()
     new_url = "/".join(filter(None, ("https://huggingface.co", kind, facts["id"]))) + rest
     return result if facts["id"].lower() == name.lower() else moved(new_url, result)

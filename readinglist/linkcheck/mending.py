@@ -1,15 +1,16 @@
 """Keeping verdicts, and putting new addresses in place of old ones."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from readinglist.identify.corpus import Corpus
 from readinglist.identify.matching import candidates_in, decide
+from readinglist.linkcheck.checker import Checker
 from readinglist.linkcheck.github import was_looked_at
 from readinglist.model.entry import Entry
-from readinglist.model.links import Link, canonical, is_web_url, kind_of, link_key
+from readinglist.model.links import Link, canonical, host_of, is_web_url, kind_of, link_key
 from readinglist.model.verdicts import Result, Standing
 from readinglist.problems import Unreachable
 from readinglist.readers.values import child, first
@@ -22,6 +23,10 @@ class Offer(NamedTuple):
 
     url: str
     source: str  # "wayback", or a catalog's name
+
+    @property
+    def kind(self) -> str:
+        return "wayback" if self.source == "wayback" else "catalog"
 
 
 def record(standings: dict[str, Standing], results: Mapping[str, Result]) -> dict[str, Standing]:
@@ -37,17 +42,27 @@ def record(standings: dict[str, Standing], results: Mapping[str, Result]) -> dic
     return before
 
 
-def replace_links(library: Library, owners: Iterable[str], new_urls: Mapping[str, Offer]) -> int:
+def find_offers(client: Client, entry: Entry, url: str, catalogs: Iterable[Corpus]) -> list[Offer]:
+    """What could stand in for an entry's dead link: other code links that are not dead too, then a snapshot."""
+    offers = list(_catalog_links(entry, catalogs))
+    results = Checker(client).check(offer.url for offer in offers)
+    snapshot = _snapshot(client, url)
+    return [offer for offer in offers if results[offer.url].verdict != "dead"] + ([snapshot] if snapshot else [])
+
+
+def choose(url: str, result: Result, offers: Iterable[Offer], is_wanted: Callable[[Offer], bool]) -> Offer | None:
+    """A moved link's new address needs nobody's consent; any other replacement does."""
+    return Offer(result.replacement, host_of(url)) if result.replacement else next(filter(is_wanted, offers), None)
+
+
+def replace_links(library: Library, owners: Iterable[str], new_urls: Mapping[str, Offer]) -> None:
     """Replace links in these entries. Each remembers its old address, which an import then passes over."""
-    replaced = 0
     for entry in {entry.id: entry for entry in filter(None, map(library.named, owners))}.values():
         mended = entry
         for link in entry.all_links:
             if offer := new_urls.get(link.url):
                 mended = _with_link_replaced(mended, link, canonical(offer.url)).credited(offer.source, ["links"])
-                replaced += 1
         library.replace(entry, mended)
-    return replaced
 
 
 def _with_link_replaced(entry: Entry, old: Link, url: str) -> Entry:
@@ -55,11 +70,12 @@ def _with_link_replaced(entry: Entry, old: Link, url: str) -> Entry:
     was = dict.fromkeys(address for link in (old, *same) for address in (*link.was, link.url) if address != url)
     kind = "code" if kind_of(url) == "code" else old.kind
     links = [Link(url, kind, tuple(was)) if link == same[0] else link for link in entry.links if link not in same[1:]]
-    links += [Link(url, kind, tuple(was))] * (same[0] not in entry.links)
+    if same[0] not in entry.links:  # it was the entry's `url`
+        links.append(Link(url, kind, tuple(was)))
     return entry._replace(links=tuple(links), url=url if link_key(entry.url) == link_key(old.url) else entry.url)
 
 
-def snapshot(client: Client, url: str) -> Offer | None:
+def _snapshot(client: Client, url: str) -> Offer | None:
     """The Wayback Machine's copy. It sometimes finds one only for the address without its scheme."""
     with suppress(Unreachable):
         for address in (url, url.partition("://")[2]):
@@ -74,7 +90,7 @@ def snapshot(client: Client, url: str) -> Offer | None:
     return None
 
 
-def catalog_links(entry: Entry, catalogs: Iterable[Corpus]) -> Iterator[Offer]:
+def _catalog_links(entry: Entry, catalogs: Iterable[Corpus]) -> Iterator[Offer]:
     """Code links that a catalog has for this paper and the entry has never had."""
     known = {link_key(url) for link in entry.all_links for url in (link.url, *link.was)}
     for corpus in catalogs:

@@ -10,7 +10,12 @@ PICTURE_FOLDERS = frozenset(
     "asset assets fig figs figure figures image images img imgs media pic pics picture pictures".split()
 )
 
+NO_COMMITS = Result("empty", "no code yet: the repository has no commits")
 NO_CODE = Result("empty", "no code yet: only a README, licence or pictures")
+
+
+def live(is_archived: object = False) -> Result:
+    return Result("ok", "live, but archived" if is_archived else "live")
 
 
 def unknown(why: object) -> Result:

@@ -13,6 +13,7 @@ _SIZES = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)$")
 _ACCENT = re.compile(rf"\\(?:{'|'.join(symbols.MATH_ACCENTS)})\b.*[_^']")
 _OLD_FONTS = {"\\rm": "rm", "\\bf": "bf", "\\it": "it", "\\sf": "sf", "\\tt": "tt", "\\cal": "cal"}
 _LAYOUT = {"&": ",", "\\\\": ";", "\\": "\\backslash", '"': "''", "\\ ": "\\;", "\\/": "", "\\-": "", "\\smash": ""}
+_CAPITALS_ONLY = {"mathbb": "\\mathbf", "mathcal": "\\mathit"}  # these fonts print other signs for 1 and k
 _SETTINGS = ("\\begin", "\\end", "\\color", "\\textcolor", "\\label", "\\hspace", "\\tag")
 
 
@@ -150,7 +151,10 @@ class _Group:
         if found := option.match(self.source, self.position):
             token, self.position = token + found[0], found.end()
         arguments = (self.argument(depth) for _ in range(arity))
-        return token + "".join(text if text[0] == "{" else f"{{{text}}}" for text in arguments)
+        groups = "".join(text if text[0] == "{" else f"{{{text}}}" for text in arguments)
+        if name in _CAPITALS_ONLY and re.fullmatch(r"\{[a-z0-9]+\}", groups):
+            return _CAPITALS_ONLY[name] + groups
+        return token + groups
 
     def text(self, command: str, source: str) -> str:
         inner = self.repairer.write_text(source)

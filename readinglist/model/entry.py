@@ -103,6 +103,10 @@ class Entry(NamedTuple):
         sources[source] = tuple(dict.fromkeys([*self.sources.get(source, ()), *given]))
         return self._replace(sources={name: facts for name, facts in sources.items() if facts})
 
+    def matched_from(self, before: "Entry", work: str) -> "Entry":
+        """The entry with a record of how it was before it was matched to this work."""
+        return self._replace(history=(*before.history, Earlier(before._replace(history=()), work, merged=False)))
+
     def renamed(self, new_id: str) -> "Entry":
         """The entry under a new ID. The old one stays as an alias."""
         aliases = tuple(name for name in self.names if name.lower() != new_id.lower())
@@ -110,11 +114,11 @@ class Entry(NamedTuple):
 
 
 class Earlier(NamedTuple):
-    """An entry as it was before `identify` matched it, kept so that the match can be undone."""
+    """An entry as it was before it was matched, kept so that the match can be undone."""
 
     entry: Entry
     work: str  # what it was matched to
-    merged: bool  # into an entry that the library already had for that work
+    merged: bool  # into another entry of the library
 
 
 _UNSTATED = Entry()._asdict()

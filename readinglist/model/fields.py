@@ -18,6 +18,9 @@ SUBMITTED_TO = "submitted-to"
 # The field that carries each kind of link. Styles ignore them.
 LINK_FIELDS = {"code": "code", "data": "dataset", "project": "website"}
 
+# Fields in which people write their own remarks.
+NOTES = ("note", "annote", "annotation", "comment")
+
 # Fields that are the owner's business, and are exported only on request.
 PRIVATE = frozenset("annote annotation comment comments review file owner groups mendeley-groups notes".split())
 

@@ -29,6 +29,9 @@ class Identifiers(NamedTuple):
         doi = known.pop("doi", "").lower()
         return known | ({"doi": doi} if doi and not doi.startswith("10.48550/") else {})
 
+    def without_arxiv_doi(self) -> "Identifiers":
+        return self if "doi" in self.comparable() else self._replace(doi="")
+
     def lookup_keys(self) -> list[str]:
         # The space keeps these apart from IDs and aliases.
         return [f"{scheme} {value}" for scheme, value in self.comparable().items()] if any(self) else []

@@ -38,8 +38,7 @@ def text_fingerprint(text: str) -> str:
 
 def work_fingerprint(entry: Entry) -> str:
     """The same for the same title and first author."""
-    surname = entry.authors[0].surname.rpartition(" ")[2] if entry.authors else ""
-    return digest(f"{squash(entry.title.plain)} {squash(surname)}")
+    return digest(f"{squash(entry.title.plain)} {entry.authors[0].comparable if entry.authors else ''}")
 
 
 def fingerprint(record: Entry) -> str:

@@ -59,10 +59,10 @@ def link_key(url: str) -> str:
 
 
 def is_paper_site(url: str) -> bool:
-    return _is_on(url, _PAPER_HOSTS) or "huggingface.co/papers/" in url
+    return is_on(url, _PAPER_HOSTS) or "huggingface.co/papers/" in url
 
 
-def _is_on(url: str, hosts: tuple[str, ...]) -> bool:
+def is_on(url: str, hosts: tuple[str, ...]) -> bool:
     host = host_of(url)
     return host.endswith(hosts) and any(host == known or host.endswith("." + known) for known in hosts)
 
@@ -71,7 +71,7 @@ def kind_of(url: str, lead_in: str = "", default: str = "project") -> str:
     """A link's kind by its host, or else by the words that lead up to it."""
     if host_of(url) in _CODE_HOSTS and canonical(url).count("/") > 2:
         return "paper" if url.lower().endswith(".pdf") else "code"
-    if "huggingface.co/datasets/" in url or _is_on(url, _DATA_HOSTS):
+    if "huggingface.co/datasets/" in url or is_on(url, _DATA_HOSTS):
         return "data"
     if is_paper_site(url):
         return "paper"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from readinglist.markup.text import tidy
+from readinglist.markup.words import squash
 
 
 class Name(NamedTuple):
@@ -23,6 +24,11 @@ class Name(NamedTuple):
         return self.literal or self.family
 
     @property
+    def comparable(self) -> str:
+        """The surname's last word, since sources disagree about where a family name starts."""
+        return squash(self.surname.rpartition(" ")[2])
+
+    @property
     def inverted(self) -> str:
         """`Family, Suffix, Given`, BibTeX's order."""
         return self.literal or ", ".join(filter(None, (self.family, self.suffix, self.given)))
@@ -35,6 +41,11 @@ _ET_AL = re.compile(r",? *\b(?:et\.? al\.?|and others)$|^others$", re.IGNORECASE
 _ORGANISATION = re.compile(
     r"\b(?:Team|Group|Consortium|Collaboration|Committee|Institute|University|Organi[sz]ation|Association|Society"
     r"|Foundation|Office|Department|Council|Agency|Laboratory|Labs?|Inc|Ltd|GmbH|AI)\b"
+)
+# Not a suffix, nor a short surname that its bearer writes in capitals.
+_BARE_INITIALS = re.compile(
+    r"(?!(?:I[IV]|[BDFGHJKLMNPQSTWXYZ][IU]|[GHKLY][EO]|[HMN]A|AN|NG|OH|OU)$)(?:[A-Z]{1,2}|[^\Wa-zAEIOU\d_]{3})",
+    re.ASCII,
 )
 _INITIALS = re.compile(r"(?:[A-Z]\.-?){1,4}")
 
@@ -80,6 +91,8 @@ def parse_name(written: str) -> Name:
     family, _, last = written.rpartition(" ")
     if family and "," not in written and _INITIALS.fullmatch(last):
         return Name(family, last)
+    if family and "," not in written and not family.isupper() and _BARE_INITIALS.fullmatch(last):
+        return Name(family, " ".join(f"{letter}." for letter in last))  # PubMed's "Quill AB"
     return name_from_parts([part.split() for part in written.split(",")])
 
 

@@ -27,7 +27,7 @@ FORMATS = (
     Format("CSV", (".csv", ".tsv"), sheet.recognises, sheet.read),
 )
 DUMP = Format("dump", (), lambda text: True, dump.read)
-_NEVER_A_DUMP = re.compile(r"(?i)\s*(?:<[?!]?[a-z]{3}|\\documentclass|\{\\rtf|#!/)")
+_NEVER_A_DUMP = re.compile(r"(?i)\s*(?:<[?!]?[a-z]{3}|\\documentclass|\{\\rtf|#!/|%0 \w|PMID- |FN Clarivate)")
 _OTHER_ENDINGS = frozenset(".tex .sty .cls .bst .bbl .aux .log .py .sh .yaml .yml .toml .xml .html .htm .rtf".split())
 
 
@@ -48,7 +48,7 @@ def read(data: bytes, file: str, track: Track = untracked) -> Reading:
     by_ending = (form for form in FORMATS if ending in form.endings)
     form = next((form for form in FORMATS if form.recognises(text)), None) or next(by_ending, DUMP)
     if form is DUMP and (ending in _OTHER_ENDINGS or _NEVER_A_DUMP.match(text)):
-        raise InputError("not a format that holds papers (dump, BibTeX, RIS, JSON, CSV or a Markdown list)", file)
+        raise InputError("not a format that can be imported (dump, BibTeX, RIS, JSON, CSV or a Markdown list)", file)
     reading = Reading(file, form.name, [], [])
     if guessed:
         name = {"cp1252": "Windows-1252", "gb18030": "GBK"}.get(encoding, "UTF-8 with Windows-1252 in places")

@@ -15,6 +15,8 @@ from readinglist.readers.bibsyntax import Preamble, RawEntry, blocks
 from readinglist.readers.record import Record, build_entry, record_at
 
 _NAME_TOKEN = re.compile(r"\\[A-Za-z]{1,2} +|\\.|[{,~ ]", re.DOTALL)
+_HTML_COMMANDS = {"i": "emph", "b": "textbf", "sub": "textsubscript", "sup": "textsuperscript", "scp": "textsc"}
+_HTML = re.compile(rf"<({'|'.join(_HTML_COMMANDS)})>([^<>$]{{1,300}})</\1>")
 _SAME_FIELD = BIBTEX_NAMES | {"date": "year"}
 
 
@@ -83,9 +85,16 @@ def to_entry(raw: RawEntry) -> Entry:
         elif is_verbatim(name, value):
             fields[name] = Text.literal(value)
         elif name not in ("author", "editor"):
-            fields[name] = parse_tex(value)
+            fields[name] = parse_tex(_without_html(value))
     authors, editors = (parse_tex_names(raw.values.get(role, "")) for role in ("author", "editor"))
     return build_entry(raw.key, raw.type, fields, authors, editors)
+
+
+def _without_html(value: str) -> str:
+    """Crossref and publishers leave tags and entities in the BibTeX that they give out."""
+    if "</" in value:
+        value = _HTML.sub(lambda element: f"\\{_HTML_COMMANDS[element[1]]}{{{element[2]}}}", value)
+    return value.replace("\\&amp;", "\\&").replace("{\\&}amp;", "\\&") if "amp;" in value else value
 
 
 def _address(value: str) -> str:

@@ -85,7 +85,7 @@ def _in_tex(path: Path, root: Path, seen: set[Path]) -> Iterator[Found]:
         if name in _INPUTS:
             yield from _in_input(source, command, (root, path.parent), seen)
         elif (
-            name in ("citation", "abx@aux@cite")
+            name in ("citation", "abx@aux@cite", "bibentry")
             or ("cite" in name.lower() and not _NOT_CITING.search(name))
             or "cquote" in name
         ):

@@ -18,6 +18,7 @@ from readinglist.readers import dumplayout as layout
 from readinglist.readers.record import Record, record_at
 
 _BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b"
+_BULLET = re.compile(r"^[-•*+] +(?:\[[ xX]\] +)?(?=\S)")
 _RULE = re.compile(r"[-=*_~#— ]{3,}")
 _ROLES = {"标题": "title", "题目": "title", "摘要": "abstract", "作者": "author", "authors": "author"}
 
@@ -56,8 +57,18 @@ class _Paper:
 
 
 def read(text: str) -> Iterator[Record | Problem]:
-    for paper in _papers(list(_blocks(text))):
+    for paper in _papers(_with_bylines(list(_blocks(text)))):
         yield record_at(paper.line, paper.entry)
+
+
+def _with_bylines(blocks: list[_Block]) -> list[_Block]:
+    """Names count as authors only between a title and an abstract; elsewhere they may be a title themselves."""
+    for number, (before, block, after) in enumerate(zip(blocks, blocks[1:], blocks[2:], strict=False), 1):
+        has_title = before.role == "title" or (not before.role and _is_lone_title(before.text))
+        has_abstract = after.role == "abstract" or (not after.role and len(after.text) > 260)
+        if has_title and has_abstract and not block.role and layout.is_byline(block.text):
+            blocks[number] = block._replace(role="author")
+    return blocks
 
 
 def _papers(blocks: list[_Block]) -> Iterator[_Paper]:
@@ -73,7 +84,7 @@ def _papers(blocks: list[_Block]) -> Iterator[_Paper]:
         if paper is None or role == "number":
             continue
         if role == "author":
-            paper.authors = text
+            paper.authors = layout.without_marks(text)
         elif role == "title" or (not role and not (paper.title or paper.paragraphs) and _is_lone_title(text)):
             paper.title = text.strip("#* ")
         else:
@@ -96,7 +107,8 @@ def _continues(paper: _Paper, text: str, role: str, is_numbered: bool) -> bool:
     if role == "title" or (paper.paragraphs and _is_identifier(paper.paragraphs[0])):
         return False
     if not paper.paragraphs:
-        is_body = role == "abstract" or is_numbered or _is_identifier(text) or layout.is_afterthought(text, "")
+        is_body = role == "abstract" or is_numbered or (bool(paper.authors) and not _is_lone_title(text))
+        is_body = is_body or _is_identifier(text) or layout.is_afterthought(text, "")
         return is_body or (not _is_lone_title(text) and layout.belongs_to(paper.title, text))
     return role != "abstract" and (is_numbered or layout.is_afterthought(text, paper.paragraphs[-1]))
 
@@ -105,6 +117,8 @@ def _blocks(text: str) -> Iterator[_Block]:
     lines = [(number, line.strip(_BLANKS)) for number, line in enumerate(text.split("\n"), 1)]
     runs = groupby(lines, key=lambda pair: bool(pair[1]) and not _RULE.fullmatch(pair[1]))
     paragraphs = [list(run) for has_text, run in runs if has_text]
+    if all(_BULLET.match(line) or layout.parse_header(line) for paragraph in paragraphs for _, line in paragraph):
+        paragraphs = [[(number, _BULLET.sub("", line))] for paragraph in paragraphs for number, line in paragraph]
     body = [line for paragraph in paragraphs for _, line in paragraph if not layout.parse_header(line)]
     if len(paragraphs) <= 2 and _is_one_per_line(body):
         paragraphs = [[pair] for paragraph in paragraphs for pair in paragraph]
@@ -150,14 +164,18 @@ def _text_blocks(held: list[tuple[int, str]], role: str) -> Iterator[_Block]:
     if len(lines) > 1 and role in ("", "title") and _starts_with_title(lines):
         yield _Block(held[0][0], lines.pop(0), "title")
         role = "abstract"
+        if layout.is_byline(lines[0]):
+            yield _Block(held[1][0], lines.pop(0), "author")
     if lines:
         yield _Block(held[-len(lines)][0], layout.unwrap(lines), role)
 
 
 def _starts_with_title(lines: list[str]) -> bool:
     first, rest = lines[0].strip("#* "), " ".join(lines[1:])
-    if not layout.is_title(first) or lines[1][0].islower() or len(rest) < 80 or first.split()[-1] in STOPWORDS:
+    if not layout.is_title(first) or lines[1][0].islower() or first.split()[-1] in STOPWORDS:
         return False
+    if layout.is_byline(lines[1]) or len(rest) < 80:
+        return layout.is_byline(lines[1])
     # A wrapped line ends because the next word did not fit; a title's ends with room to spare.
     has_room = len(first) + len(lines[1].split()[0]) + 15 < max(map(len, lines[1:]))
     return has_room or lines[0].startswith(("#", "**")) or (layout.is_title_case(first) and len(first.split()) > 3)

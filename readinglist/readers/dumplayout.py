@@ -4,6 +4,8 @@ import re
 
 from readinglist.markup.words import STOPWORDS, words
 from readinglist.model import venues
+from readinglist.model.names import parse_names
+from readinglist.readers.people import are_people
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<=[A-Z])['’]\d\d\b")
 _LIST_WORDS = re.compile(
@@ -42,12 +44,9 @@ def parse_header(line: str) -> tuple[str, int | None] | None:
         return ("", year) if says_list and len(re.findall("[\u4e00-\u9fff]", line)) < 12 else None
     venue = venues.short_name(left[0])
     is_known = venue in venues.FULL_NAMES
-    if (
-        len(left) <= 3
-        and (is_known or re.fullmatch(r"[A-Z]\w*[A-Z]\w*", venue))
-        and year
-        and (len(left) == 1 or says_list)
-    ):
+    # An unknown acronym must prove itself: "LLMs in 2024" is a title.
+    is_acronym = re.fullmatch(r"[A-Z]\w*[A-Z]\w*", venue) and (says_list or rest.strip(" ,-") == venue)
+    if len(left) <= 3 and (is_known or is_acronym) and year and (len(left) == 1 or says_list):
         is_track = {word.lower() for word in left[1:]} & {"workshop", "findings", "mm"}
         return " ".join([venue, *left[1:]]) if is_track else venue, year
     if is_known and says_list and len(left) == 1:
@@ -66,6 +65,17 @@ def is_title(text: str) -> bool:
     if text.endswith((":", ",", ";", "。")) or re.match(r"[-•+]|\* ", text) or _AFTERTHOUGHT.match(text):
         return False
     return is_title_case(text) or not (text.rstrip('*_"”)').endswith(".") or ". " in text or text.split()[0].islower())
+
+
+def is_byline(text: str) -> bool:
+    """Nothing but two or more people's names."""
+    names = parse_names(without_marks(text)) if len(text) < 600 and re.search("[,;]| and ", text) else ()
+    return len(names) > 1 and are_people(names)
+
+
+def without_marks(byline: str) -> str:
+    """Without the numbers and signs that point to affiliations."""
+    return re.sub(r"[\d*†‡]", "", byline)
 
 
 def is_title_case(text: str) -> bool:

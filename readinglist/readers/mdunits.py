@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _HTML = re.compile(r"<!--.*?(?:-->|$)|<(/?)([A-Za-z][A-Za-z0-9]*)\b([^<>]*)>", re.DOTALL)
 _ATTRIBUTE = r"""\b{}\s*=\s*["']?([^"'\s>]+)"""
+_DATED_TAG = re.compile(r"[A-Za-z -]{2,20}(?:(?:19|20)\d\d|['’]\d\d)[\w ]{0,12}")  # `ICML 2021`, before a title
 _STYLES = {"strong": "strong", "b": "strong", "em": "em", "i": "em"}
 
 
@@ -43,6 +44,9 @@ def units(text: str) -> list[Unit]:
 
     # Math is set aside as code, or Markdown would take its _ and * for emphasis.
     text = re.sub(r"(?<![\\$`\w])\$(?=[^\s$`])([^$`\n|]{0,200}[^\s$`\\|])\$(?![\d$`])", r"`$\1$`", text)
+    text = re.sub(
+        r"(?<=[a-z]{2})<sup>[\d,*†‡ ]{1,12}</sup>(?=[,*_.]| and | *$)", "", text, flags=re.MULTILINE
+    )  # affiliations
     found: list[Unit] = []
     items: list[Unit] = []
     headers: list[str] = []
@@ -88,7 +92,9 @@ def _html_units(source: str, line: int) -> Iterator[Unit]:
 def _inline(token: "Token") -> list[Piece]:
     pieces = _Pieces()
     for child in token.children or ():
-        if child.type in ("text", "code_inline"):
+        if child.type == "code_inline" and _DATED_TAG.fullmatch(child.content):
+            pieces.add_text(f"[{child.content}]")
+        elif child.type in ("text", "code_inline"):
             pieces.add_text(child.content)
         elif child.type == "html_inline":
             pieces.add_html(child.content)

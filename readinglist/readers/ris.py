@@ -59,6 +59,8 @@ def _to_entry(tags: Tags) -> Entry:
     tagged["venue"] = tagged["venue"] or take("JO", "BT", "C3") or (tagged["shortjournal"] * (entry_type == "article"))
     if entry_type in ("phdthesis", "techreport") and tagged["publisher"] and not tagged["venue"]:
         tagged["venue"] = tagged.pop("publisher")
+    if entry_type == "phdthesis" and re.match("(?i)master|m\\.?[as]", "".join(tags.get("M3", ()))):
+        entry_type, tags["M3"] = "mastersthesis", [kind for kind in tags["M3"] if kind != "Master's thesis"]
     literal = {"doi": take("DO"), "url": take("UR"), "pages": "–".join(filter(None, (take("SP"), take("EP"))))}
     literal["issn" if entry_type == "article" else "isbn"] = take("SN")
     literal["keywords"] = "".join(f"{parse_tagged(keyword)};" for keyword in tags.pop("KW", ()))

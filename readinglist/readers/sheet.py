@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from readinglist import limits
 from readinglist.markup.tags import parse_tagged
@@ -18,6 +19,9 @@ from readinglist.model.fields import field_name
 from readinglist.model.names import parse_names
 from readinglist.problems import InputError, Problem
 from readinglist.readers.record import Record, build_entry, record_at, with_venue
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _HEADERS = {
     "id": "id key citationkey citekey bibtexkey",
@@ -35,6 +39,8 @@ _HEADERS = {
     "code": "code codeurl codelink github repository repo 代码",
     "keywords": "tags keywords manualtags authorkeywords 关键词",
     "number": "issue number",
+    "startpage": "pagestart startpage firstpage",
+    "endpage": "pageend endpage lastpage",
     "address": "place address location",
     "annote": "notes annote",
     "file": "fileattachments",
@@ -49,6 +55,7 @@ _TYPES = {squash(name): ours for name, ours in FROM_CSL.items()} | {name: name f
 }  # fmt: skip
 _LITERAL = ("id", "author", "editor", "url", "doi", "code", "dataset", "website", "file", "arxiv", "openreview")
 _HEADER_SEARCH = 20  # rows
+_MOST_STRAY_QUOTES = 100  # each costs a pass over the rest of the file
 
 
 def recognises(text: str) -> bool:
@@ -61,28 +68,53 @@ def read(text: str) -> Iterator[Record | Problem]:
         raise InputError('no header row with a "Title" or "Abstract" column', line=1)
     delimiter, skipped = found
     csv.field_size_limit(limits.FILE_BYTES)
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    header = next(islice(rows, skipped, None))
-    columns = _column_names(header)
-    line = rows.line_num + 1
-    for row in rows:
-        if any(cell.strip() for cell in row[len(columns) :]):
+    rows = islice(_rows(text, delimiter), skipped, None)
+    _, header = next(rows)
+    columns = _column_names(header or [])
+    for line, row in rows:
+        if row is None:
+            yield Problem("a quote is never closed", line=line)
+        elif any(cell.strip() for cell in row[len(columns) :]):
             cause = f"{len(row)} cells under {len(columns)} headers; is a cell with {delimiter!r} not in quotes?"
             yield Problem(cause, line=line)
-        elif len(row) < len(columns) and rows.line_num > line and row[-1].endswith("\n"):
-            yield Problem("a quote is never closed, so no row from here on could be read", line=line)
         elif any(cell.strip() for cell in row) and row != header:
             cells = {name: _unguarded(cell.strip()) for name, cell in zip(columns, row, strict=False)}
             yield record_at(line, partial(_to_entry, cells), cells.get("id", ""))
-        line = rows.line_num + 1
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row with its line, or None for one whose open quote would swallow the rows after it."""
+    lines, start, strays = io.StringIO(text).readlines(), 0, 0
+    while start < len(lines):
+        reader = _reader((lines[number] for number in range(start, len(lines))), delimiter)
+        row, length = next(reader), reader.line_num
+        if length > 1 and not _is_well_quoted(lines[start : start + length], delimiter):
+            if (strays := strays + 1) > _MOST_STRAY_QUOTES:
+                raise InputError(f"more than {_MOST_STRAY_QUOTES} quotes are never closed", line=start + 1)
+            yield start + 1, None
+            start += 1
+        else:
+            yield start + 1, row
+            start += length
+
+
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> "Reader":
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=strict)
+
+
+def _is_well_quoted(lines: list[str], delimiter: str) -> bool:
+    try:
+        return bool(list(_reader(lines, delimiter, strict=True)))
+    except csv.Error:
+        return False
 
 
 def _find_header(text: str, least: int = 2) -> tuple[str, int] | None:
     """The delimiter, and how many rows stand above the header."""
     best, most = None, least - 1
     for delimiter in ",\t;|":
-        rows = csv.reader(io.StringIO(text[:50000]), delimiter=delimiter, skipinitialspace=delimiter != "\t")
-        for number, row in enumerate(islice(rows, _HEADER_SEARCH)):
+        for number, (_, cells) in enumerate(islice(_rows(text[:50000], delimiter), _HEADER_SEARCH)):
+            row = cells or []
             known = {_COLUMNS.get(squash(cell)) for cell in row} - {None}
             is_header = known & {"title", "abstract"} and all(len(cell) < 100 for cell in row)
             if is_header and len(known) > most:
@@ -115,6 +147,12 @@ def _to_entry(cells: dict[str, str]) -> Entry:
         cells["item-type"] = written_type
     authors, editors = (parse_names(cells.pop(role, "")) for role in ("author", "editor"))
     cells["year"] = re.sub(r"^(\d)[,. ']?(\d{3})(?:[.,]0+)?$", r"\1\2", cells.get("year", ""))  # stored as a number
+    if not (cells["year"] or cells.get("date")) and (
+        dated := re.fullmatch(r"(.+?),? ((?:19|20)\d\d)", cells.get("venue", ""))
+    ):
+        cells["venue"], cells["year"] = dated.groups()
+    if not cells.get("pages"):
+        cells["pages"] = "–".join(filter(None, (cells.pop("startpage", ""), cells.pop("endpage", ""))))
     fields = {
         name: Text.literal(cell) if name in _LITERAL else parse_tagged(cell) for name, cell in cells.items() if cell
     }

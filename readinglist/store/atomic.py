@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from readinglist.problems import InputError
+
 JOURNAL = ".readinglist-journal"
 _STAGED = ".readinglist-new-"
 
@@ -53,7 +55,11 @@ def recover(root: Path) -> None:
     """Finish a commit that was cut short. The caller holds the workspace's lock."""
     journal = root / JOURNAL
     if journal.exists():
-        for name in json.loads(journal.read_bytes()):
+        try:
+            names = [name + "" for name in json.loads(journal.read_bytes())]
+        except (ValueError, TypeError):
+            raise InputError("damaged; delete it, and run your last command again", JOURNAL) from None
+        for name in names:
             if _staged(root / name).exists():
                 _staged(root / name).replace(root / name)
         journal.unlink()

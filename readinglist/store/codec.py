@@ -12,6 +12,7 @@ from readinglist.model.names import Name
 from readinglist.problems import InputError
 
 VERSION = 1
+CONFLICT = "a git conflict marker; keep the lines that you want, and remove the markers"
 
 _KEY_TYPES = {
     "id": str, "title": str, "type": str, "authors": list, "editors": list, "year": int, "venue": str,
@@ -29,7 +30,7 @@ def to_line(record: dict[str, Any]) -> bytes:
 
 def from_line(line: bytes) -> dict[str, Any]:
     if line.startswith((b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")):
-        raise InputError("a git conflict marker; keep one side of the conflict and remove the markers")
+        raise InputError(CONFLICT)
     try:
         record = json.loads(line.decode("utf-8").removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
@@ -79,7 +80,7 @@ def encode(entry: Entry) -> dict[str, Any]:
         "sources": dict(entry.sources),
         "fingerprints": entry.fingerprints,
         "rejected": entry.rejected,
-        "history": [earlier._asdict() | {"entry": encode(earlier.entry)} for earlier in entry.history],
+        "history": [_encode_earlier(earlier, entry.abstract) for earlier in entry.history],
     }
     return {"id": entry.id, "title": entry.title.marked or None} | {k: v for k, v in record.items() if v}
 
@@ -110,7 +111,7 @@ def decode(record: dict[str, Any]) -> Entry:
             {source: _strings(facts) for source, facts in get("sources", {}).items()},
             _strings(get("fingerprints", ())),
             _strings(get("rejected", ())),
-            tuple([Earlier(decode(x["entry"]), x["work"], x["merged"]) for x in get("history", ())]),
+            tuple([_decode_earlier(earlier, get("abstract", "")) for earlier in get("history", ())]),
         )
     except KeyError as error:
         raise InputError(f"damaged entry ({error} is missing)") from None
@@ -128,6 +129,20 @@ def decode_line(line: bytes, file: str, number: int) -> Entry:
 def _strings(values: Any) -> tuple[str, ...]:
     "".join(values)  # the quickest way to a TypeError for anything but strings
     return tuple(values)
+
+
+def _encode_earlier(earlier: Earlier, abstract: Text) -> dict[str, Any]:
+    """An abstract that the entry still has is not stored twice."""
+    record = encode(earlier.entry)
+    if abstract and earlier.entry.abstract == abstract:
+        record["abstract"] = True
+    return earlier._asdict() | {"entry": record}
+
+
+def _decode_earlier(stored: Any, abstract: str) -> Earlier:
+    record = stored["entry"]
+    entry = decode(record | {"abstract": abstract} if record.get("abstract") is True else record)
+    return Earlier(entry, stored["work"] + "", bool(stored["merged"]))
 
 
 def _encode_name(name: Name) -> str | dict[str, str]:

@@ -1,16 +1,20 @@
 """The library in memory: entries by any of their names."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import filterfalse, islice
 from typing import BinaryIO
 
 from readinglist.model.entry import Entry
 from readinglist.model.identifiers import identifiers_in
-from readinglist.problems import InputError, did_you_mean
+from readinglist.model.ids import is_safe_key, text_fingerprint, work_fingerprint
+from readinglist.problems import InputError, Problem, did_you_mean
 from readinglist.progress import Track, untracked
 from readinglist.store import codec
 
 FILE = "library.jsonl"
+_MOST_UNDER_ONE_KEY = 20  # which keeps work on a file of like-titled records linear
+_Keys = Callable[[Entry], list[str]]
 
 
 class Lookup(ABC):
@@ -44,14 +48,15 @@ class Library(Lookup):
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self._entries: dict[str, Entry] = {}
         self._ids_by_name: dict[str, str] = {}
-        self._ids_by_identifier: dict[str, list[str]] | None = None  # built when first needed
+        self._tables: dict[_Keys, dict[str, dict[str, None]]] = {}  # IDs by key; each is built when first needed
         self.deleted: set[str] = set()  # fingerprints of records that an import must not bring back
         self.changed = False
         for entry in entries:
             self.add(entry)
 
     @classmethod
-    def read(cls, file: BinaryIO, track: Track = untracked) -> "Library":
+    def read(cls, file: BinaryIO, track: Track = untracked, problems: list[Problem] | None = None) -> "Library":
+        """A bad line raises `InputError`, unless there is a list of `problems` to gather it and lesser faults in."""
         library = cls()
         deleted = codec.read_header(file.readline(), "library", FILE).get("deleted", [])
         if not isinstance(deleted, list):
@@ -59,9 +64,13 @@ class Library(Lookup):
         library.deleted = set(map(str, deleted))
         for number, line in track(codec.numbered(file), "Reading the library"):
             try:
-                library.add(codec.decode_line(line, FILE, number))
+                library.add(entry := codec.decode_line(line, FILE, number))
+                if problems is not None and (unsafe := next(filterfalse(is_safe_key, entry.names), None)) is not None:
+                    raise InputError(f'"{unsafe}" is not safe as a citation key')
             except InputError as error:
-                raise error.at(FILE, number) from None
+                if problems is None:
+                    raise error.at(FILE, number) from None
+                problems += error.at(FILE, number).problems
         library.changed = False
         return library
 
@@ -86,11 +95,19 @@ class Library(Lookup):
         return self._entries.get(self._ids_by_name.get(name.lower(), ""))
 
     def with_identifier(self, key: str) -> list[Entry]:
-        if self._ids_by_identifier is None:
-            self._ids_by_identifier = {}
-            for entry in self._entries.values():
-                self._index_identifiers(entry)
-        return [self._entries[entry_id] for entry_id in self._ids_by_identifier.get(key, ())]
+        return self._having(_identifier_keys, key)
+
+    def namesakes(self, entry: Entry) -> list[Entry]:
+        """The entries that share an identifier with this one, or its title and first author."""
+        return [
+            other
+            for keys_of in (_identifier_keys, _title_keys)
+            for key in keys_of(entry)
+            for other in self._having(keys_of, key)
+        ]
+
+    def with_abstract_of(self, entry: Entry) -> list[Entry]:
+        return [other for key in _abstract_keys(entry) for other in self._having(_abstract_keys, key)]
 
     def add(self, entry: Entry) -> None:
         for name in entry.names:
@@ -99,16 +116,17 @@ class Library(Lookup):
         self._entries[entry.id] = entry
         for name in entry.names:
             self._ids_by_name[name.lower()] = entry.id
-        self._index_identifiers(entry)
+        for keys_of in self._tables:
+            self._enter(keys_of, entry)
         self.changed = True
 
     def remove(self, entry: Entry) -> None:
         entry = self._entries.pop(entry.id)
         for name in entry.names:
             self._ids_by_name.pop(name.lower(), None)
-        if self._ids_by_identifier is not None:
-            for key in entry.identifiers.lookup_keys():
-                self._ids_by_identifier[key].remove(entry.id)
+        for keys_of, table in self._tables.items():
+            for key in keys_of(entry):
+                del table[key][entry.id]
         self.changed = True
 
     def replace(self, old: Entry, new: Entry) -> None:
@@ -116,10 +134,28 @@ class Library(Lookup):
             self.remove(old)
             self.add(new)
 
-    def _index_identifiers(self, entry: Entry) -> None:
-        if self._ids_by_identifier is not None:
-            for key in entry.identifiers.lookup_keys():
-                self._ids_by_identifier.setdefault(key, []).append(entry.id)
+    def _having(self, keys_of: _Keys, key: str) -> list[Entry]:
+        if keys_of not in self._tables:
+            self._tables[keys_of] = {}
+            for entry in self._entries.values():
+                self._enter(keys_of, entry)
+        return [self._entries[name] for name in islice(self._tables[keys_of].get(key, ()), _MOST_UNDER_ONE_KEY)]
+
+    def _enter(self, keys_of: _Keys, entry: Entry) -> None:
+        for key in keys_of(entry):
+            self._tables[keys_of].setdefault(key, {})[entry.id] = None
+
+
+def _identifier_keys(entry: Entry) -> list[str]:
+    return entry.identifiers.lookup_keys()
+
+
+def _title_keys(entry: Entry) -> list[str]:
+    return [work_fingerprint(entry)] if entry.title else []
+
+
+def _abstract_keys(entry: Entry) -> list[str]:
+    return [text_fingerprint(entry.abstract.plain)] if entry.abstract else []
 
 
 def name_clash(name: str, owner: str) -> str:

@@ -47,14 +47,7 @@ class ListEditor:
 
     def move(self, ids: Collection[str], section: str = "", beside: str = "", after: bool = False) -> None:
         """Move papers, with the comments on their lines, to a section's end or to before or after a paper."""
-        document, blocks, splices = self._document, [], []
-        for node in self._nodes(ids):
-            start, end = document.lines_of(node)
-            indent = document.column(document.dash_of(node))
-            lines = unix_lines(document.text[start:end]).removesuffix("\n").split("\n")
-            blocks.append([line[min(indent, len(line) - len(line.lstrip(" "))) :] for line in lines])
-            splices.append((start, end, ""))
-        document.apply(*splices)
+        document, blocks = self._document, self._cut(ids)
         if beside:
             anchor = self._nodes([beside])[0]
             position = document.lines_of(anchor)[after]
@@ -62,6 +55,12 @@ class ListEditor:
         else:
             self._insert(blocks, section)
         self._verify(self.list.items)
+
+    def move_to(self, other: "ListEditor", ids: Collection[str], section: str = "") -> None:
+        moving = [item for item in self.list.items if item.id in ids]
+        other._insert(self._cut(ids), section)
+        other._verify([*other.list.items, *moving])
+        self._verify([item for item in self.list.items if item.id not in ids])
 
     def set(self, ids: Collection[str], key: str, value: str) -> None:
         """Give papers a `note` or a `status`."""
@@ -84,6 +83,18 @@ class ListEditor:
         nodes = [_id_node(item) for holder in self._holders() for item in _items_under(holder)]
         self._document.apply(*(self._document.set_scalar(n, new_ids[n.value]) for n in nodes if n.value in new_ids))
         self._verify([item._replace(id=new_ids.get(item.id, item.id)) for item in self.list.items])
+
+    def _cut(self, ids: Collection[str]) -> list[list[str]]:
+        """Take out these papers' lines, and return them without their indent."""
+        document, blocks, splices = self._document, [], []
+        for node in self._nodes(ids):
+            start, end = document.lines_of(node)
+            indent = document.column(document.dash_of(node))
+            lines = unix_lines(document.text[start:end]).removesuffix("\n").split("\n")
+            blocks.append([line[min(indent, len(line) - len(line.lstrip(" "))) :] for line in lines])
+            splices.append((start, end, ""))
+        document.apply(*splices)
+        return blocks
 
     def _verify(self, expected: Sequence[Item]) -> None:
         edited = parse_list(self.text, self.list.name, self.list.file)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from readinglist.markup.words import fold
 from readinglist.model import venues
 from readinglist.model.entry import Entry
+from readinglist.model.fields import NOTES
 from readinglist.model.links import link_key
 from readinglist.model.lists import Item
 from readinglist.progress import Track
@@ -23,7 +24,6 @@ CREATE VIRTUAL TABLE texts USING fts5(title, abstract, notes, list_notes, tags, 
     tokenize = 'porter unicode61 remove_diacritics 2');
 """
 _RANK = "bm25(texts, 8, 1, 3, 3, 4, 4, 2, 3)"
-_NOTE_FIELDS = ("note", "annote", "annotation", "comment")
 
 
 class Query(NamedTuple):
@@ -111,7 +111,7 @@ class SearchIndex(Index):
                 storable(" ".join(link_key(link.url) for link in links)),
             ),
         )
-        notes = " ".join(filter(None, map(entry.field, _NOTE_FIELDS)))
+        notes = " ".join(filter(None, map(entry.field, NOTES)))
         names = " ".join((*entry.names, *entry.identifiers, entry.where))
         # FTS5 drops accents, but does not know that ł is l or that ß is ss.
         foreign = (word for text in (title, authors, abstract) if not text.isascii() for word in text.split())

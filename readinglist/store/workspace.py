@@ -190,5 +190,5 @@ class Change:
             files[workspace.links_path] = standings.standing_lines(self.standings)
         for path, (editor, original) in self._lists.items():
             if editor.text != original.text:
-                files[path] = [original.encode(editor.text)]
+                files[path] = [original.encode(editor.text, editor.list.file)]
         return files

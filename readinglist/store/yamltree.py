@@ -1,9 +1,12 @@
 """YAML as a tree of nodes with positions, in which every scalar is text."""
 
+import re
+
 import yaml
 
 from readinglist import limits
 from readinglist.problems import InputError
+from readinglist.store.codec import CONFLICT
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -18,13 +21,21 @@ def compose(text: str, file: str) -> yaml.Node | None:
         mark = error.context_mark if is_unclosed else error.problem_mark
         cause = ", ".join(filter(None, (error.context, error.problem)))
         line = min(mark.line + 1, text.rstrip().count("\n") + 1) if mark else None
-        hint = " (indent with spaces, not tabs)" if line and "\t" in text.split("\n")[line - 1] else ""
+        if marker := re.search("(?m)^<<<<<<< ", text):
+            raise InputError(CONFLICT, file, text.count("\n", 0, marker.start()) + 1) from None
+        hint = _hint(text.split("\n")[line - 1]) if line else ""
         raise InputError(f"broken YAML: {cause}{hint}", file, line) from None
     except yaml.YAMLError:
         bad = yaml.reader.Reader.NON_PRINTABLE.search(text)
         line = text.count("\n", 0, bad.start()) + 1 if bad else None
         raise InputError("broken YAML: a control character", file, line) from None
     return node
+
+
+def _hint(line: str) -> str:
+    if "\t" in line:
+        return " (indent with spaces, not tabs)"
+    return ' (put text that holds ": " in quotes)' if line.count(": ") > 1 else ""
 
 
 def _check_limits(text: str, file: str) -> None:

@@ -46,7 +46,7 @@ def _query(client: Client, query: dict[str, object]) -> list[Entry]:
         feed = None
     # A 400 is a feed too, whose one entry, titled "Error", has no arXiv ID.
     if reply.status not in (200, 400) or feed is None or not feed.tag.endswith("}feed"):
-        raise Unreachable("throttled" if reply.status in (406, 503) else reply.trouble)
+        raise Unreachable("throttled") if reply.status in (406, 503) else reply.outage()
     items = [_item(element) for element in feed.iterfind("entry", _NAMESPACES)]
     return converted((item for item in items if item["arxiv"]), _to_entry)
 

@@ -14,7 +14,7 @@ def expect(reply: Reply, key: str, kind: type) -> Any:
     """The value under `key` of a good reply. Any other reply is an outage, and never "no hits"."""
     value = reply.object().get(key)
     if reply.status != 200 or not isinstance(value, kind):
-        raise Unreachable("the key or token was refused" if reply.status == 401 else reply.trouble)
+        raise Unreachable("the key or token was refused") if reply.status == 401 else reply.outage()
     return value
 
 

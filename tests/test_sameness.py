@@ -1,0 +1,75 @@
+"""When two records become one entry, and what that entry then says."""
+
+import pytest
+
+from tests.support import snapshot
+
+TIDES = "title={Tides of the North}, author={Quill, Ada}"
+PREPRINT = f"""@article{{pre, {TIDES}, year=2019,
+  journal={{arXiv preprint arXiv:1901.00001}}, doi={{10.48550/arXiv.1901.00001}}}}"""
+CONFERENCE = f"@inproceedings{{conf, {TIDES}, booktitle={{ICML}}, year=2020, pages={{1--9}}, eprint={{1901.00001}}}}"
+JOURNAL = f"@article{{jour, {TIDES}, journal={{JMLR}}, year=2022}}"
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("title={TideNet: Deep Tides}, author={Quill, A}", "title={TideNet++: Deep Tides}, author={Quill, A}"),
+        (
+            "title={Tides Are Not Waves}, author={Quill, A}",
+            "title={Tides Are Waves}, author={Quill, A}, eprint={1901.00001}",
+        ),
+        ("title={Editorial}, author={Quill, A}, pages=1", "title={Editorial}, author={Quill, A}, pages=99"),
+        (f"{TIDES}, number=1", f"{TIDES}, number=2"),
+        ("title={Cats}, author={Quill, A}, doi={10.5555/all}", "title={Dogs}, author={Moss, B}, doi={10.5555/all}"),
+    ],
+)
+def test_different_works_stay_apart_on_import_and_in_dedupe(rl, one, other):
+    rl.add(f"@article{{a, {one}, journal={{Maps}}, year=2020}}", name="a.bib")
+    rl.add(f"@article{{b, {other}, year=2020}}", name="b.bib")
+    rl("dedupe", "--merge")
+    assert rl.ids() == ["a", "b"]
+
+
+@pytest.mark.parametrize("records", [(PREPRINT, CONFERENCE), (CONFERENCE, PREPRINT)])
+def test_the_published_version_is_described_whichever_came_first(rl, records):
+    for number, record in enumerate(records):
+        rl.add(record, name=f"{number}.bib")
+    (entry,) = rl.json("search")
+    assert (entry["type"], entry["venue"], entry["year"], entry["fields"]) == (
+        "inproceedings",
+        "ICML",
+        2020,
+        {"pages": "1–9"},
+    )
+    assert entry["identifiers"] == {"arxiv": "1901.00001"}
+    before = snapshot()
+    assert rl("import", "0.bib", "1.bib").stderr == "" and snapshot() == before
+
+
+def test_one_preprint_does_not_fuse_a_conference_paper_with_its_journal_version(rl):
+    rl.add(PREPRINT + CONFERENCE + JOURNAL)
+    assert [pair["sure"] for pair in rl.json("dedupe", "--merge")] == [False] * 3
+    assert rl.ids() == ["conf", "jour", "pre"]
+
+
+def test_three_copies_become_one_with_every_note(rl):
+    rl.add("".join(f"@book{{{key}, {TIDES}, year=2020, annote={{Note {key}.}}}}" for key in "abc"), "--list", "all")
+    assert "a list now names one paper twice" in rl("dedupe", "--merge").stderr
+    (entry,) = rl.json("search")
+    assert (entry["aliases"], entry["fields"]["annote"]) == (["b", "c"], "Note a. Note b. Note c.")
+
+
+def test_values_that_are_not_taken_are_named(rl):
+    rl.add(JOURNAL)
+    result = rl.add(JOURNAL.replace("JMLR", "Nature"))
+    assert "input.txt:1: warning: jour keeps its own venue" in result.stderr
+    assert rl.add(JOURNAL.replace("JMLR", "Journal of Machine Learning Research")).stderr == ""
+
+
+def test_a_corrected_entry_is_known_again_after_its_source_has_changed(rl):
+    rl.add(JOURNAL)
+    rl("edit", "jour", "--set", "authors=Quille, Ada")
+    rl.add(JOURNAL.replace("year=", "pages={1--9}, year="))
+    (entry,) = rl.json("search")
+    assert (entry["authors"][0]["family"], entry["fields"]) == ("Quille", {"pages": "1–9"})
