@@ -1,6 +1,6 @@
 """How trouble is reported: as data that names a place and a cause."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -65,6 +65,10 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     close = get_close_matches(wanted, likely, n=1, cutoff=0.7)
     close = close or sorted(s for s in likely if len(wanted) > 2 and s.startswith(wanted))
     return f'; did you mean "{spellings[close[0]]}"?' if close else ""
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    return ", ".join([*items[:most], "…"] if len(items) > most else items)
 
 
 def count(number: int, noun: str) -> str:

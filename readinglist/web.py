@@ -106,7 +106,9 @@ class Reply(NamedTuple):
             return f"a bot challenge, {self.status}"
         if self.status == 429:
             wait = _asked_wait(self) or 0
-            return "rate limited" + f"; retry after {clock_time(time.time() + wait)}" * (wait > LONGEST_WAIT)
+            return (
+                f"rate limited; retry after {clock_time(time.time() + wait)}" if wait > LONGEST_WAIT else "rate limited"
+            )
         return "an unexpected reply" if self.status == 200 else str(self.status)
 
 
@@ -182,6 +184,11 @@ class _Host:
             self.given_up = error
 
 
+@dataclass
+class _Budget:
+    seconds: float  # left for all the hops and tries of one request
+
+
 class Client:
     """Safe to share between threads."""
 
@@ -215,11 +222,11 @@ class Client:
         """
         headers = {"User-Agent": USER_AGENT, "Accept": accept, "Accept-Encoding": "gzip"}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
-        remaining, visited = [self.timeout * patience], [url]
+        budget, visited = _Budget(self.timeout * patience), [url]
         redirects: list[int] = []
         while True:
             outgoing = requests.Request(method, url, headers, json=payload)
-            reply = self._with_retries(outgoing, remaining, limit, partial, tries)._replace(redirects=tuple(redirects))
+            reply = self._with_retries(outgoing, budget, limit, partial, tries)._replace(redirects=tuple(redirects))
             if not (follow and reply.location):
                 return reply
             url = reply.location
@@ -230,7 +237,7 @@ class Client:
             headers.pop("Authorization", None)  # a token never crosses a redirect
 
     def _with_retries(
-        self, outgoing: requests.Request, remaining: list[float], limit: int, partial: bool, tries: int
+        self, outgoing: requests.Request, budget: _Budget, limit: int, partial: bool, tries: int
     ) -> Reply:
         name = self._vetted_host(str(outgoing.url))
         pace = PACES.get(name, USUAL_PACE)
@@ -239,13 +246,13 @@ class Client:
             with _turn(host, pace):
                 started = time.monotonic()
                 try:
-                    reply = self._send(outgoing, remaining[0], limit, partial)
+                    reply = self._send(outgoing, budget.seconds, limit, partial)
                 except WebError as error:
                     if error.kind in ("dns", "connection") and not host.has_answered:
                         host.strike(error)
                     raise
                 host.has_answered = True
-                remaining[0] -= time.monotonic() - started
+                budget.seconds -= time.monotonic() - started
                 wait = _asked_wait(reply)
                 if reply.status not in (429, 502, 503, 504) or reply.is_challenge:
                     host.strikes = 0

@@ -185,7 +185,7 @@ def _show(report: Report) -> None:
             for remark in report.remarks(mention.url):
                 if remark != "live":
                     say_wrapped(remark, 10)
-    say(report.summary(), f"; {len(report.fixed)} fixed" * bool(report.fixed), ".")
+    say(report.summary(), f"; {len(report.fixed)} fixed." if report.fixed else ".")
 
 
 def _conclude(checker: Checker, report: Report, strict: bool, can_fix: bool, was_interrupted: bool) -> int:

@@ -125,7 +125,7 @@ def _present(entry: Entry | None, position: str) -> None:
         say()
         say_wrapped(entry.abstract.plain or "(no abstract)")
     say()
-    say(style("[a]dd  [s]kip  add with a [n]ote  " * bool(entry) + "[u]ndo  [q]uit", "yellow"))
+    say(style("[a]dd  [s]kip  add with a [n]ote  [u]ndo  [q]uit" if entry else "[u]ndo  [q]uit", "yellow"))
 
 
 def _next_key(allowed: str) -> str:

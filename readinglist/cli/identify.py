@@ -86,7 +86,7 @@ def identify(
     else:
         _show(run)
     for file, number in update_lists(workspace, dry_run).items() if in_lists else ():
-        tell(f"{file}: {count(number, 'first ID')} {'would be ' * dry_run}replaced")
+        tell(f"{file}: {count(number, 'first ID')} {'would be replaced' if dry_run else 'replaced'}")
     _advise(run, workspace, in_lists, offline)
     click.get_current_context().exit(COULD_NOT_TELL if run.was_cut_off else 0)
 
@@ -137,7 +137,10 @@ def _show_differences(proposal: Proposal) -> None:
     parts = []
     for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         only_old, only_new = " ".join(old[a:b]), " ".join(new[c:d])
-        parts += [only_old] if kind == "equal" else [f"[-{only_old}-]"] * (a < b) + [f"{{+{only_new}+}}"] * (c < d)
+        if only_old:
+            parts.append(only_old if kind == "equal" else f"[-{only_old}-]")
+        if only_new and kind != "equal":
+            parts.append(f"{{+{only_new}+}}")
     say("  [-only in your text-]  {+only in the first candidate+}")
     colour = ""
     for line in wrap(" ".join(parts), 2):
@@ -179,8 +182,7 @@ def _show(run: Run) -> None:
     summary = ", ".join(f"{tally[outcome]:,} {label}" for outcome, label in labels.items() if tally[outcome])
     say(
         summary or f"Nothing to {'upgrade' if run.upgrade else 'identify'}",
-        " (dry run: nothing was changed)" * run.dry_run,
-        ".",
+        " (dry run: nothing was changed)." if run.dry_run else ".",
     )
 
 

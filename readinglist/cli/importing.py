@@ -65,7 +65,8 @@ def import_(names: tuple[str, ...], list_name: str | None, restore: bool, as_jso
         exporting = shlex.join(filter(None, ("export", list_name, "-o", "refs.bib")))
         advise(f"readinglist identify{catalog_flags(bare)}" if bare else f"readinglist {exporting}")
     has_errors = any(problem.is_error for problem in problems)
-    click.get_current_context().exit(COULD_NOT_TELL if sources.was_cut_off and not reports else FINDINGS * has_errors)
+    if has_errors:
+        click.get_current_context().exit(COULD_NOT_TELL if sources.was_cut_off and not reports else FINDINGS)
 
 
 def _as_json(report: ImportReport) -> dict[str, object]:

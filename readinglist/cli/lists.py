@@ -35,7 +35,7 @@ def _editing(name: str, may_create: bool = False) -> Iterator[tuple[ListEditor, 
     workspace = open_workspace()
     path = workspace.list_path(name, must_exist=not may_create)
     with workspace.change() as change, workspace.index() as index:
-        yield change.edit_list(path, title=path.stem * may_create), index
+        yield change.edit_list(path, title=path.stem if may_create else ""), index
 
 
 @click.group(

@@ -84,7 +84,8 @@ def search(
     if len(shown) < len(hits) and limit is None:
         tell(f"{len(shown)} of {len(hits):,} hits; --limit 0 shows all.")
     elif not (hits or as_json):
-        tell("Nothing found.", " Words in quotes must occur as that phrase." * any(" " in word for word in query.words))
+        has_phrase = any(" " in word for word in query.words)
+        tell("Nothing found.", " Words in quotes must occur as that phrase." if has_phrase else "")
 
 
 def _listed(workspace: Workspace, index: SearchIndex, name: str | None, status: str | None) -> set[str]:
@@ -133,8 +134,10 @@ def show(name: str, as_json: bool) -> None:
     for link in entry.links:
         result, since = standings.get(link.url, (None, ""))
         lines.append((link.kind, link.url + (f" ({result.verdict} since {since})" if result else "")))
-    lines += [("aliases", ", ".join(entry.aliases))] * bool(entry.aliases)
-    lines += [("list", f"{each.name} ({item.status})" + f": {item.note}" * bool(item.note)) for each, item in items]
+    if entry.aliases:
+        lines.append(("aliases", ", ".join(entry.aliases)))
+    for each, item in items:
+        lines.append(("list", f"{each.name} ({item.status})" + (f": {item.note}" if item.note else "")))
     lines += [("source", f"{source} ({', '.join(facts)})") for source, facts in entry.sources.items()]
     say(style(entry.id, "cyan"), "" if entry.identified else style("  (unidentified)", "yellow"))
     indent = min(max(len(label) for label, _ in lines), 24) + 2

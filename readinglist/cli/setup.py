@@ -33,9 +33,8 @@ def init(folder: str | None) -> None:
     if enable_merge_driver(workspace.root):
         say("git now merges its library entry by entry.")
     if not existed:
-        advise(
-            f"cd {shlex.quote(str(root))} && " * (workspace.root != Path.cwd()) + "readinglist import FILE --list NAME"
-        )
+        going_there = "" if workspace.root == Path.cwd() else f"cd {shlex.quote(str(root))} && "
+        advise(f"{going_there}readinglist import FILE --list NAME")
 
 
 @click.command(epilog=example("lint"))

@@ -27,11 +27,9 @@ def suggest(listed: Sequence[Entry], corpora: Iterable[Corpus], most: int) -> li
         for entry in listed:
             profile.update(_vector(entry, corpus))
         length = math.hypot(*profile.values())
-        # A word that only the listed papers have cannot find another.
-        own = Counter(word for entry in listed for word in set(paper_words(entry)))
-        telling = [
-            word for word, _ in profile.most_common(300) if corpus.frequency(word) > own[word] * (corpus.size > 500)
-        ]
+        # A word that only the listed papers have cannot find another. A small corpus has room for every word.
+        own = Counter(word for entry in listed if corpus.size > 500 for word in set(paper_words(entry)))
+        telling = [word for word, _ in profile.most_common(300) if corpus.frequency(word) > own[word]]
         for paper in corpus.any_of(telling[:40], 10 * most + len(listed)):
             if seen.isdisjoint(marks := _marks(paper)):
                 seen |= marks

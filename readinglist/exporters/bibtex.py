@@ -211,4 +211,4 @@ def _verbatim(name: str, value: str) -> str:
         return re.sub(r"[^!-~]|[{}\\^]", lambda char: quote(char[0], errors="replace"), value)
     if re.search(r"[{}]", re.sub(r"(?<!\\)\{[^{}\\]*\}", "", value)):
         value = value.replace("{", "%7B").replace("}", "%7D")
-    return printable(value) + " " * value.endswith("\\")
+    return printable(f"{value} " if value.endswith("\\") else value)

@@ -19,7 +19,7 @@ from readinglist.markup.text import Node, Span, Text, normalise, plain, tidy
 from readinglist.markup.urls import mark_urls
 from readinglist.model.ids import is_safe_key
 from readinglist.model.names import ET_AL, Name
-from readinglist.problems import InputError
+from readinglist.problems import InputError, first_few
 
 _COMMANDS = {
     "em": "\\emph", "strong": "\\textbf", "sc": "\\textsc", "code": "\\texttt", "sub": "\\textsubscript",
@@ -45,8 +45,7 @@ class LatexWriter:
 
     def warnings(self) -> list[str]:
         changes = [f"{char} → {new}" if new else f"{char} dropped" for char, new in self.replaced.items()]
-        summary = [f"simplified for pdflatex: {', '.join(changes[:8])}{', …' * (len(changes) > 8)}"]
-        return summary * bool(changes) + self.notices
+        return [f"simplified for pdflatex: {first_few(changes, 8)}", *self.notices] if changes else self.notices
 
     def text(self, text: Text) -> str:
         return self._write(self._printable(text)) if glyphs.needs_work(text.marked) else text.marked
@@ -72,7 +71,7 @@ class LatexWriter:
 
     def names(self, names: Sequence[Name]) -> str:
         written = [self._name(name) for name in names if name != ET_AL]
-        return " and ".join(written + ["others"] * (bool(written) and ET_AL in names))
+        return " and ".join([*written, "others"] if written and ET_AL in names else written)
 
     def _name(self, name: Name) -> str:
         family, given, suffix, literal = name

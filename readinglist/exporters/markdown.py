@@ -80,7 +80,7 @@ def _blocks(selection: Selection, options: Options) -> Iterator[str]:
     yield from _paragraphs(selection.description)
     titled = [part for part in selection.parts if part.title]
     if options.toc and titled:
-        slugs = anchors([selection.title * (not options.embedded), *(part.title for part in titled)])[1:]
+        slugs = anchors(["" if options.embedded else selection.title, *(part.title for part in titled)])[1:]
         yield "\n".join(
             f"- [{inline(part.title, linked=False)}](#{slug}) ({len(part.rows)})"
             for part, slug in zip(titled, slugs, strict=True)

@@ -10,7 +10,7 @@ from readinglist.model.fields import PRIVATE
 from readinglist.model.ids import is_safe_key
 from readinglist.model.lists import Citation, ReadingList
 from readinglist.model.verdicts import Standing
-from readinglist.problems import InputError, Problem, count
+from readinglist.problems import InputError, Problem, count, first_few
 from readinglist.progress import Track, untracked
 from readinglist.store.library import Lookup
 from readinglist.store.workspace import Workspace
@@ -137,7 +137,7 @@ def key_notices(selection: Selection) -> list[str]:
     ]
     advice = "--cited paper.tex writes exactly the keys that a document uses"
     return [
-        f"{count(len(keys), noun)} {what} ({', '.join(keys[:2])}{', …' * (len(keys) > 2)}); {advice}"
+        f"{count(len(keys), noun)} {what} ({first_few(keys, 2)}); {advice}"
         for keys, noun, what in ((renamed, "entry", "written under an alias"), (left_out, "other key", "left out"))
         if keys
     ]

@@ -36,7 +36,9 @@ def link_fields(entry: Entry) -> dict[str, str]:
 def join_tags(tags: Sequence[str]) -> str:
     """With commas, unless a tag holds one."""
     tags = list(dict.fromkeys(tag.replace(";", ",") for tag in tags))
-    return "; ".join(tags) + ";" * (len(tags) == 1) if "," in "".join(tags) else ", ".join(tags)
+    if "," not in "".join(tags):
+        return ", ".join(tags)
+    return "; ".join(tags) if len(tags) > 1 else f"{tags[0]};"
 
 
 def iso_date(entry: Entry) -> str:

@@ -12,8 +12,8 @@ from readinglist.identify.corpus import Corpus
 from readinglist.model import venues
 from readinglist.model.entry import Entry
 from readinglist.model.identifiers import identifiers_in
+from readinglist.model.jsonvalues import each
 from readinglist.problems import InputError, Problem, Unreachable, count, warning
-from readinglist.readers.values import each
 from readinglist.store import cache
 from readinglist.store.workspace import Workspace, files_in
 from readinglist.textfile import decode, read_bytes
@@ -123,7 +123,8 @@ def _download(client: "Client", conference: str, year: str) -> bytes:
             return b""
         if reply.status == 200 and not reply.is_challenge:
             return reply.body
-        troubles.extend([reply.trouble] * (reply.status != 404))
+        if not reply.is_missing:
+            troubles.append(reply.trouble)
         return b""
 
     def parsed(data: bytes) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from urllib.parse import quote, unquote
 
 from readinglist.linkcheck import page
 from readinglist.linkcheck.results import NO_CODE, NO_COMMITS, is_placeholder, live, moved, unknown
+from readinglist.model.jsonvalues import Json, child, each
 from readinglist.model.links import canonical
 from readinglist.model.verdicts import Result
 from readinglist.problems import Unreachable
-from readinglist.readers.values import Json, child, each
 from readinglist.web import Client, Reply, clock_time
 
 API = "https://api.github.com"

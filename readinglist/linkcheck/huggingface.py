@@ -4,9 +4,9 @@ import re
 
 from readinglist.linkcheck import page
 from readinglist.linkcheck.results import is_placeholder, live, moved, unknown
+from readinglist.model.jsonvalues import child, each
 from readinglist.model.links import canonical
 from readinglist.model.verdicts import Result
-from readinglist.readers.values import child, each
 from readinglist.web import Client
 
 _NOT_OWNERS = "api blog chat collections datasets docs learn organizations papers posts spaces tasks".split()

@@ -10,10 +10,10 @@ from readinglist.identify.matching import candidates_in, decide
 from readinglist.linkcheck.checker import Checker
 from readinglist.linkcheck.github import was_looked_at
 from readinglist.model.entry import Entry
+from readinglist.model.jsonvalues import child, first
 from readinglist.model.links import Link, canonical, host_of, is_web_url, kind_of, link_key
 from readinglist.model.verdicts import Result, Standing
 from readinglist.problems import Unreachable
-from readinglist.readers.values import child, first
 from readinglist.store.library import Library
 from readinglist.web import Client
 

@@ -158,7 +158,7 @@ class _Group:
 
     def text(self, command: str, source: str) -> str:
         inner = self.repairer.write_text(source)
-        before, after = ("\\;" * edge.isspace() for edge in (source[:1], source[-1:]))
+        before, after = ("\\;" if edge.isspace() else "" for edge in (source[:1], source[-1:]))
         return f"{before}{command}{{{inner}}}{after}" if inner else before
 
     def unknown(self, token: str) -> str:

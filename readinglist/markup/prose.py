@@ -99,7 +99,7 @@ class _ProseParser(TexParser):
         return super().formula(start, end)
 
     def after_sign(self, position: int, end: int) -> int:
-        return position + 2 * self.source.startswith("{}", position, end)
+        return position + 2 if self.source.startswith("{}", position, end) else position
 
     def other_call(self, command: re.Match[str], end: int) -> Parsed:
         if command[1] in symbols.MATH_WORDS and command[1] not in symbols.MATH_OPERATORS:

@@ -141,9 +141,12 @@ def _trim(nodes: list[Node]) -> tuple[str, tuple[Node, ...], str]:
             continue
         string, run = "".join(run), []
         core = tidy(string)
-        joined += [" "] * string[:1].isspace()
-        joined += [core, *[" "] * string[-1].isspace()] if core else []
-        joined += [node] if node else []
+        if string[:1].isspace():
+            joined.append(" ")
+        if core:
+            joined += [core, " "] if string[-1].isspace() else [core]
+        if node:
+            joined.append(node)
     before = " " if joined[:1] == [" "] else ""
     after = " " if joined[-1:] == [" "] else ""
     merged: list[Node] = []

@@ -102,7 +102,8 @@ def parse_names(written: str) -> tuple[Name, ...]:
     pieces = written.split(";")
     if len(pieces) == 1:
         pieces = [name for piece in re.split(r",? (?:and|&) |[，、]", written) for name in _split_commas(piece)]
-    return (*filter(any, map(parse_name, pieces)), *[ET_AL] * cut_short)
+    names = tuple(filter(any, map(parse_name, pieces)))
+    return (*names, ET_AL) if cut_short else names
 
 
 def _split_commas(written: str) -> list[str]:

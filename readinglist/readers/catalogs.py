@@ -11,11 +11,11 @@ from readinglist.model import venues
 from readinglist.model.entry import Entry
 from readinglist.model.fields import SUBMITTED_TO, field_name
 from readinglist.model.identifiers import Identifiers, identifiers_in
+from readinglist.model.jsonvalues import Json, child, first, names, string
 from readinglist.model.names import Name
 from readinglist.problems import InputError
 from readinglist.readers import bibtex
 from readinglist.readers.record import Record, build_entry, with_venue
-from readinglist.readers.values import Json, child, first, names, string
 
 _NOT_ACCEPTED = re.compile(r"(?i)reject|withdr|submitted|submission|under.review|^active$|pending")
 _PLAIN_KEYS = {
@@ -122,7 +122,7 @@ def from_paper_copilot(item: Json) -> Entry:
         "year": str(cited.year or ""),
         **{name: cited.field(name) for name in ("volume", "pages", "publisher", "series")},
     }
-    authors = names(first(item, "author") + ";" * (";" in first(item, "author"))) or cited.authors
+    authors = names(first(item, "author")) or cited.authors
     return paper(values, authors, is_accepted=not _NOT_ACCEPTED.search(first(item, "status")))
 
 

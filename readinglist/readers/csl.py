@@ -8,8 +8,8 @@ from readinglist.markup.text import Text
 from readinglist.model.dialects import CSL_FIELDS, FROM_CSL
 from readinglist.model.entry import Entry
 from readinglist.model.fields import field_name
+from readinglist.model.jsonvalues import Json, child, each, first, names, string
 from readinglist.readers.record import build_entry, with_venue
-from readinglist.readers.values import Json, child, each, first, names, string
 
 _TAGGED = CSL_FIELDS | {"title": "title", "container-title": "venue", "event": "eventtitle", "number": "number"}
 _HANDLED = ("id", "citation-key", "type", "author", "editor", "issued", "custom")

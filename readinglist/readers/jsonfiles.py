@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from readinglist.model.entry import Entry
+from readinglist.model.jsonvalues import Json
 from readinglist.problems import InputError, Problem
 from readinglist.readers import catalogs, csl
 from readinglist.readers.record import Record, record_at
-from readinglist.readers.values import Json
 
 SHAPES: tuple[tuple[Callable[[Json], bool], Callable[[Json], Entry]], ...] = (
     (lambda item: "bibtex_key" in item, catalogs.from_ml_anthology),

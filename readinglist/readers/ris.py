@@ -56,7 +56,9 @@ def _to_entry(tags: Tags) -> Entry:
     authors, editors = (list(filter(any, map(parse_name, tags.pop(tag, ())))) for tag in ("AU", "ED"))
     tagged = {name: take(tag) for tag, name in RIS_FIELDS.items()}
     tagged["title"] = tagged["title"] or take("BT", "CT")
-    tagged["venue"] = tagged["venue"] or take("JO", "BT", "C3") or (tagged["shortjournal"] * (entry_type == "article"))
+    tagged["venue"] = tagged["venue"] or take("JO", "BT", "C3")
+    if entry_type == "article" and not tagged["venue"]:
+        tagged["venue"] = tagged["shortjournal"]
     if entry_type in ("phdthesis", "techreport") and tagged["publisher"] and not tagged["venue"]:
         tagged["venue"] = tagged.pop("publisher")
     if entry_type == "phdthesis" and re.match("(?i)master|m\\.?[as]", "".join(tags.get("M3", ()))):

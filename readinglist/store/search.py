@@ -144,7 +144,7 @@ def _match_expression(arguments: Sequence[str]) -> str:
         for phrase, word in re.findall(r'"([^"]*)"|([^\s"]+)', quoted):
             term = (phrase or word).replace("\0", " ")
             if any(char.isalnum() for char in term):
-                star = "*" * (term.endswith("*") and len(term) > 3)
+                star = "*" if term.endswith("*") and len(term) > 3 else ""
                 spellings = dict.fromkeys((_searchable(term.lower()), _searchable(fold(term).replace('"', " "))))
                 terms.append("({})".format(" OR ".join(f'"{spelling}"{star}' for spelling in spellings)))
     return " AND ".join(terms) or '""'

@@ -98,7 +98,7 @@ class Document:
         if node.style in ("'", '"') and written == value and not re.search(r"""['"\\]""", value):
             written = f"{node.style}{value}{node.style}"
         comments = "".join(f"  {comment}" for comment in self.comments(node, start, end))
-        return start, end, " " * is_blank(node) + written + comments
+        return start, end, (" " if is_blank(node) else "") + written + comments
 
     def to_block(self, node: yaml.Node, key: yaml.Node | None = None) -> Splice:
         """Rewrite a flow collection in block style. Its comments move to lines of their own."""

@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 from readinglist.identify.services.replies import converted
 from readinglist.model.entry import Entry
 from readinglist.model.identifiers import Identifiers, arxiv_id
+from readinglist.model.jsonvalues import Json
 from readinglist.model.names import parse_name
 from readinglist.problems import Unreachable
 from readinglist.readers.catalogs import paper
-from readinglist.readers.values import Json
 from readinglist.web import Client
 
 _NAMESPACES = {"": "http://www.w3.org/2005/Atom", "arxiv": "http://arxiv.org/schemas/atom"}

@@ -7,12 +7,12 @@ from readinglist.markup.tags import parse_tagged
 from readinglist.markup.text import Text
 from readinglist.model.entry import Entry
 from readinglist.model.identifiers import identifiers_in
+from readinglist.model.jsonvalues import Json, child, each, first, names, string
 from readinglist.model.names import Name
 from readinglist.problems import Unreachable
 from readinglist.readers import bibtex
 from readinglist.readers.catalogs import paper
 from readinglist.readers.record import Record, build_entry, with_venue
-from readinglist.readers.values import Json, child, each, first, names, string
 from readinglist.web import Client
 
 _CROSSREF_TYPES = {

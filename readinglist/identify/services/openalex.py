@@ -8,8 +8,8 @@ from readinglist.identify.services.replies import clipped, converted, expect
 from readinglist.markup.tags import parse_tagged
 from readinglist.model.entry import Entry
 from readinglist.model.identifiers import Identifiers, identifiers_in
+from readinglist.model.jsonvalues import Json, child, each, first, names
 from readinglist.readers.catalogs import paper
-from readinglist.readers.values import Json, child, each, first, names
 from readinglist.web import Client
 
 _LONGEST_TEXT, _LONGEST_QUERY = 1400, 3500  # it refuses 1,500 characters, and a URL of 4 KB
@@ -45,7 +45,7 @@ def _to_entry(work: Json) -> Entry:
         "title": parse_tagged(first(work, "title", "display_name")).plain,
         "abstract": " ".join(places[position] for position in sorted(places)),
         "year": first(work, "publication_year"),
-        "venue": first(source, "display_name") * is_published,
+        "venue": first(source, "display_name") if is_published else "",
         "volume": first(details, "volume"),
         "number": first(details, "issue"),
         "pages": "–".join(dict.fromkeys(filter(None, (first(details, "first_page"), first(details, "last_page"))))),
@@ -53,4 +53,4 @@ def _to_entry(work: Json) -> Entry:
         **known.comparable(),
     }
     authors = names([child(authorship, "author") for authorship in each(work.get("authorships"))])
-    return paper(values, authors, entry_type=_TYPES.get(first(source, "type"), "") * is_published)
+    return paper(values, authors, entry_type=_TYPES.get(first(source, "type"), "") if is_published else "")

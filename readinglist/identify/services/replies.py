@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from readinglist.model.entry import Entry
+from readinglist.model.jsonvalues import Json
 from readinglist.problems import InputError, Unreachable
-from readinglist.readers.values import Json
 from readinglist.web import Reply
 
 
