@@ -278,3 +278,20 @@ def test_raw_tex_passes_a_documents_own_macros_through(rl):
 def test_an_indicator_function_prints_as_a_one():
     text = exported(library_of(r"@misc{k, title={Sums of $\mathds{1}_A$ in $\mathbb{R}$}}")).text
     assert r"\mathbf{1}_A" in text and r"\mathbb{R}" in text
+
+
+@pytest.mark.parametrize("form", ["bibtex", "biblatex", "csl-json"])
+@pytest.mark.parametrize(
+    "field",
+    [
+        "author={º$}",
+        "year={¹}",
+        "year={0}",
+        r"note={\&{}amp;}",
+        r"note={\url{https://a.example/ſ}}",
+        "journal={\u200bhttps://a.example/b_c}",
+    ],
+)
+def test_odd_values_that_simplify_to_ordinary_ones_survive_a_round_trip(form, field):
+    first = exported(library_of(f"@article{{key, title={{T}}, {field}}}"), form).text
+    assert exported(library_of(first), form).text == first

@@ -107,8 +107,8 @@ class BibFile:
             fields.setdefault("key", Text.literal(re.sub("[<>|]", "-", row.key)))  # alpha would cut their math in two
         if "year" in fields and not self.options.raw_tex:
             fields["year"] = self._plain_year(row)
-            if fields["year"].marked == str(entry.year):
-                del fields["year"]
+            if re.fullmatch("[1-9][0-9]{0,3}", fields["year"].marked):
+                entry = entry._replace(year=int(fields.pop("year").marked))
         self._add_date(entry, fields)
         self._add_identifiers(entry, entry_type, fields)
         self._settle_references(entry, fields)

@@ -6,6 +6,7 @@ again gives the same bytes, because each step leaves its own output alone.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from urllib.parse import quote
 
 from readinglist.exporters import glyphs
 from readinglist.exporters.casing import protect_title
@@ -29,7 +30,7 @@ _BIBLATEX_MACROS = dict.fromkeys(("mkbibquote", "mkbibparens", "mkbibbrackets", 
 _SAFE_IN_URL = re.compile(r"[\w.:/?=&+,;@~!*()'-]+", re.ASCII)  # % and # end or break an argument
 _PLAIN_NAME = re.compile(r"[A-Za-z]+(?:[-.'][A-Za-z]+)*\.?(?: [A-Za-z]+(?:[-.'][A-Za-z]+)*\.?)*")
 _SIGNS = re.escape("".join(PRINTABLE_SIGNS.values()))
-_NOT_IN_NAMES = re.compile(rf"^[\W_]*[{_SIGNS}&%#_$]|[{_SIGNS}]")
+_NOT_IN_NAMES = re.compile(rf"^[\W_{_SIGNS}]*[{_SIGNS}&%#_$]|[{_SIGNS}]")
 _NAME_SYNTAX = re.compile(r"[,;~]|(?:^| )(?:(?i:and)|others|et al\.?|[JS]n?r\.?|I[IV]I?)(?: |$)")
 
 
@@ -111,8 +112,9 @@ class LatexWriter:
             elif node.kind == "math":
                 yield Span("math", (self._formula(plain(node.children)),))
             elif node.kind == "url":
-                is_safe = _SAFE_IN_URL.fullmatch(plain(node.children))
-                yield node if is_safe else Span("code", tuple(self._simplified(node.children)))
+                # Simplifying its letters would make another address of it.
+                url = re.sub("[^ -~]", lambda char: quote(char[0], errors="replace"), plain(node.children))
+                yield node if _SAFE_IN_URL.fullmatch(url) else Span("code", tuple(self._simplified([url])))
             elif node.kind == "tex":
                 yield from self._macro(node)
             else:

@@ -52,7 +52,7 @@ def iso_date(entry: Entry) -> str:
 
 def plain_value(text: Text | str) -> str:
     """For formats without markup, written so that our readers find none in it."""
-    return escape_tagged(printable(tidy(str(text))))
+    return escape_tagged(tidy(printable(tidy(str(text)))))
 
 
 def plain_name(name: Name) -> str:

@@ -34,7 +34,10 @@ NOT_INHERITED = frozenset(
 PRINTED = frozenset(
     """title booktitle journal howpublished school institution organization publisher address series volume
     number chapter pages edition type note addendum subtitle shorttitle titleaddon eventtitle venue version
-    isbn issn abstract annote annotation key label language library issue eid year month""".split()
+    isbn issn abstract annote annotation key label language library issue eid year month journaltitle location
+    journalsubtitle booksubtitle booktitleaddon maintitle mainsubtitle maintitleaddon issuetitle issuesubtitle
+    eventtitleaddon nameaddon origtitle origlocation origpublisher pagetotal part pubstate shorthand shortjournal
+    volumes isrn archiveprefix eprinttype primaryclass eprintclass""".split()
 )
 _VERBATIM = frozenset(
     "url doi eprint file pdf date urldate eventdate origdate crossref xref xdata entryset related ids".split()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from readinglist.markup.urls import find_urls
 
@@ -54,7 +55,7 @@ def canonical(url: str) -> str:
 
 def link_key(url: str) -> str:
     """Equal for two spellings of one address."""
-    address = canonical(url).split("://", 1)[-1].removeprefix("www.").rstrip("/")
+    address = unquote(canonical(url)).split("://", 1)[-1].removeprefix("www.").rstrip("/")
     return address.lower() if host_of(url) in _CODE_HOSTS else address
 
 

@@ -1,6 +1,7 @@
 """CSL-JSON items, as Zotero, pandoc and doi.org write them."""
 
 import json
+import re
 from typing import Any
 
 from readinglist.markup.tags import parse_tagged
@@ -33,7 +34,7 @@ def to_entry(item: Json) -> Entry:
     if entry_type in ("phdthesis", "techreport") and not fields.get("venue"):
         fields["venue"] = fields.pop("publisher", Text(""))
     issued = _flat(item.get("issued"))
-    fields["date" if issued[:4].isdigit() else "year"] = Text.literal(issued)
+    fields["date" if re.match("(?!0000)[0-9]{4}", issued) else "year"] = Text.literal(issued)
     authors, editors = names(item.get("author")), names(item.get("editor"))
     return build_entry(first(item, "citation-key", "id"), entry_type, with_venue(entry_type, fields), authors, editors)
 
