@@ -181,3 +181,48 @@ def test_a_title_that_looks_like_names_stays_a_title():
 @pytest.mark.parametrize("content", ["%0 Journal Article\n%T Tides\n%D 2020\n", "PMID- 1\nTI  - Tides\n"])
 def test_a_format_that_is_not_read_does_not_pass_for_a_dump(rl, content):
     assert "not a format that can be imported" in rl.add(content, code=2).stderr
+
+
+def test_labelled_lines():
+    labels = (
+        "Title: Waves\nAuthors: Ada Quill,\n Ben Moss\nVenue: ICML 2024\nArea: Seas\nCode: https://github.com/q/a\n"
+    )
+    for entry in entries_of(f"{labels}Abstract: {THIRD}\n\n{labels}{THIRD}\nKeywords: tides", "a.txt")[:2]:
+        assert (entry.title.plain, list(map(str, entry.authors))) == ("Waves", ["Ada Quill", "Ben Moss"])
+        assert (entry.where, entry.field("area"), entry.abstract.plain[:9]) == ("ICML 2024", "Seas", "Do reward")
+        assert "https://github.com/q/a" in [link.url for link in entry.links]
+
+
+def test_arxivs_daily_mail():
+    def notice(number, abstract):
+        head = (
+            f"arXiv:2501.0000{number}\nDate: Mon, 6 Jan 2025\n\nTitle: Waves {number}\nAuthors: Ada Quill and Ben Moss"
+        )
+        return f"{'-' * 70}\n\\\\\n{head}\nCategories: cs.LG\n\\\\\n{textwrap.fill(abstract)}\n"
+
+    entries = entries_of(notice(1, FIRST) + notice(2, THIRD))
+    assert [(e.title.plain, e.identifiers.arxiv, len(e.authors), e.year, e.abstract.plain[:5]) for e in entries] == [
+        ("Waves 1", "2501.00001", 2, 2025, "Large"),
+        ("Waves 2", "2501.00002", 2, 2025, "Do re"),
+    ]
+
+
+@pytest.mark.parametrize("between", ["Accepted at ICML 2024.", "Published in ICML 2024", "Oral", "## Poster Session 2"])
+def test_a_remark_or_a_heading_is_no_header_and_no_paper(between):
+    assert [e.where for e in entries_of(f"ICLR 2025\n\n{FIRST}\n\n{between}\n\n{THIRD}")] == ["ICLR 2025"] * 2
+
+
+@pytest.mark.parametrize("header", ["ICLR 2025 rejected papers", "ICLR 2025 submissions"])
+def test_a_header_of_papers_that_were_not_accepted_gives_no_venue(rl, header):
+    assert "--catalog iclr-2025" in rl.add(f"{header}\n\n{FIRST}").stderr
+    assert [(e["venue"], e["fields"]) for e in rl.json("search")] == [(None, {"submitted-to": "ICLR 2025"})]
+
+
+def test_short_abstracts_one_a_line():
+    lines = [
+        f"We count {animal} on forty piers through a whole winter and in every kind of weather. " * 2
+        for animal in "abc"
+    ]
+    assert [entry.where for entry in entries_of("\n".join(["Findings of ACL 2025", *lines]))] == [
+        "ACL Findings 2025"
+    ] * 3

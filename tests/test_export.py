@@ -295,3 +295,15 @@ def test_an_indicator_function_prints_as_a_one():
 def test_odd_values_that_simplify_to_ordinary_ones_survive_a_round_trip(form, field):
     first = exported(library_of(f"@article{{key, title={{T}}, {field}}}"), form).text
     assert exported(library_of(first), form).text == first
+
+
+@pytest.mark.parametrize(("form", "style"), [("bibtex", "plainnat"), ("biblatex", "biber")])
+def test_initials_and_matrices_print_as_written(form, style):
+    title = r"On $\begin{pmatrix}a&b\\ [c]&d\end{pmatrix}$ and $M_{{\ensuremath{\odot}}}$"
+    library = library_of(
+        f"@misc{{k, author={{Quill, A.-B. and Müller, É. F. and Moss, Ben X. Y.}}, title={{{title}}}}}"
+    )
+    text, warnings = exported(library, form)
+    assert warnings == [] and r"\begin{pmatrix}a & b" in text
+    assert exported(library_of(text), form).text == text
+    assert "A.-B. Quill," in typeset(text, style) and r"M{\"u}ller, {\'E}. F. and Moss" in text

@@ -321,3 +321,39 @@ def test_html_that_publishers_leave_in_bibtex():
 
 def test_a_masters_thesis_in_ris():
     assert entries_of("TY  - THES\nTI  - Tides\nM3  - Master's thesis\nER  - \n")[0].type == "mastersthesis"
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        (
+            "family=Molen, given=Lena, prefix=van der, useprefix=true and Quill, Ada",
+            ["van der Molen, Lena", "Quill, Ada"],
+        ),
+        ("Quill A, Moss BC, van der Molen L.", ["Quill, A.", "Moss, B. C.", "van der Molen, L."]),
+    ],
+)
+def test_names_in_biblatexs_extended_form_and_in_pubmeds(written, names):
+    assert [name.inverted for name in entries_of(f"@misc{{k, author={{{written}}}}}")[0].authors] == names
+
+
+def test_web_of_sciences_columns():
+    (entry,) = entries_of("PT\tAU\tAF\tTI\tSO\tPY\tDI\nJ\tQuill, A\tQuill, Ada\tTides\tMaps\t2020\t10.5555/a\n")
+    assert (entry.title.plain, str(entry.authors[0]), entry.where, entry.identifiers.doi) == (
+        "Tides",
+        "Ada Quill",
+        "Maps 2020",
+        "10.5555/a",
+    )
+
+
+@pytest.mark.parametrize(
+    ("label", "venue_id", "kind", "venue"),
+    [
+        ("TIDES 25 Poster", "NeurIPS.cc/2025/Workshop/TIDES", "inproceedings", "NeurIPS 2025 Workshop TIDES"),
+        ("Accepted by TMLR", "TMLR", "article", "Transactions on Machine Learning Research"),
+    ],
+)
+def test_venues_on_openreview(label, venue_id, kind, venue):
+    (entry,) = entries_of(json.dumps({"id": "a", "content": {"title": "Tides", "venue": label, "venueid": venue_id}}))
+    assert (entry.type, entry.venue.plain) == (kind, venue)

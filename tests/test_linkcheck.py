@@ -333,3 +333,26 @@ def test_a_token_looks_again_at_what_was_ok_without_one(standin, monkeypatch):
     assert check(GITHUB + "tides-placeholder").verdict == "ok"
     monkeypatch.setenv("GITHUB_TOKEN", "good-token")
     assert check(GITHUB + "tides-placeholder").verdict == "empty"
+
+
+@pytest.mark.parametrize(
+    ("status", "target", "verdict"),
+    [
+        (301, ANONYMOUS + "r/Tides-expired", "dead"),
+        (302, ANONYMOUS + "r/Tides-expired", "dead"),
+        (302, GITHUB + "tides-nocommits", "empty"),
+        (301, GITHUB + "tides", "moved"),
+        (302, GITHUB + "tides", "ok"),
+    ],
+)
+def test_a_redirect_to_a_code_host_is_judged_by_its_rules(standin, status, target, verdict):
+    standin.routes["example.org/tides"] = redirect(target, status)
+    assert check("https://example.org/tides").verdict == verdict
+
+
+def test_fix_replaces_a_link_in_the_fields_that_are_printed(rl, standin):
+    rl.add(rf"@misc{{k, title={{Tool}}, howpublished={{\url{{{GITHUB}a-renamed}}}}, note={{See {GITHUB}a-renamed.}}}}")
+    rl("check", "--fix")
+    assert rl("import", "input.txt").stderr == ""
+    bib = rl("export").stdout
+    assert bib.count(GITHUB + "a-new") == 3 and "renamed" not in bib

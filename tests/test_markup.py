@@ -153,3 +153,18 @@ def test_a_links_kind_comes_from_its_host_or_its_sentence():
 )
 def test_names(written, names):
     assert parse_names(written) == tuple(Name(*name) for name in names)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "https://github.com/q/ﬂow_1",
+        "https://https://github.com/q/flow_1",
+        "https://github.com/q/flow_1's page",
+        "https：//github.com/q/flow_1",
+        r"https://github.com/q/flow{\_}1",
+        "&lt;https://github.com/q/flow_1&gt;",
+    ],
+)
+def test_more_damage_to_urls(written):
+    assert [link.url for link in links_in(f"See {written}.")] == ["https://github.com/q/flow_1"]

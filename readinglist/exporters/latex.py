@@ -31,6 +31,7 @@ _SAFE_IN_URL = re.compile(r"[\w.:/?=&+,;@~!*()'-]+", re.ASCII)  # % and # end or
 _PLAIN_NAME = re.compile(r"[A-Za-z]+(?:[-.'][A-Za-z]+)*\.?(?: [A-Za-z]+(?:[-.'][A-Za-z]+)*\.?)*")
 _SIGNS = re.escape("".join(PRINTABLE_SIGNS.values()))
 _NOT_IN_NAMES = re.compile(rf"^[\W_{_SIGNS}]*[{_SIGNS}&%#_$]|[{_SIGNS}]")
+_BREAKS_INITIALS = re.compile(r",|(?:^|[ –—-]|\.(?! |-\w))[(“‘']*(?:[^\w(“‘'.]|_)")
 _NAME_SYNTAX = re.compile(r"[,;~]|(?:^| )(?:(?i:and)|others|et al\.?|[JS]n?r\.?|I[IV]I?)(?: |$)")
 
 
@@ -85,9 +86,7 @@ class LatexWriter:
             return f"{family}, {given}"
         family, given, suffix, literal = map(self._name_part, name)
         # biber counts commas even in braces, and both tools take an initial from the start of every word.
-        if not (family and given) or re.search(
-            r",|(?:^|[ .–—-])[(“‘']*(?:[^\w(“‘'.]|_)", f"{family} {given} {suffix}".strip()
-        ):
+        if not (family and given) or _BREAKS_INITIALS.search(f"{family} {given} {suffix}".strip()):
             whole = literal or ", ".join(filter(None, (family, suffix, given))) or "?"
             is_mononym = not literal and whole.isalpha() and not _NAME_SYNTAX.search(whole)
             return _escape_name(whole, braced=not is_mononym)

@@ -57,7 +57,7 @@ def plain_value(text: Text | str) -> str:
 
 def plain_name(name: Name) -> str:
     """`Family, Given, Suffix`. A final comma keeps an organisation whole, as EndNote and Zotero read it."""
-    name = Name(*(printable(part).replace(";", ",") for part in name))
+    name = Name(*(tidy(printable(part)).replace(";", ",") for part in name))
     written = name.literal or ", ".join(filter(None, (name.family, name.given, name.suffix)))
     is_clear = name == ET_AL or (not name.literal and parse_name(written) == name)
     return written if is_clear else f"{written.strip(', ') or '?'},"

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from readinglist import limits, readers
 from readinglist.identify.corpus import Corpus
-from readinglist.model import venues
 from readinglist.model.entry import Entry
+from readinglist.model.fields import SUBMITTED_TO
 from readinglist.model.identifiers import identifiers_in
 from readinglist.model.jsonvalues import each
 from readinglist.problems import InputError, Problem, Unreachable, count, warning
@@ -30,7 +30,7 @@ Report = Callable[[Problem], object]
 
 def catalog_flags(entries: Iterable[Entry], consulted: Collection[str] = ()) -> str:
     """` --catalog neurips-2025` and the like, for the conferences that these entries come from."""
-    names = {f"{venues.short_name(entry.venue.plain)}-{entry.year}".lower() for entry in entries}
+    names = {(entry.field(SUBMITTED_TO) or entry.where).lower().replace(" ", "-") for entry in entries}
     return "".join(f" --catalog {name}" for name in sorted(names) if _NAME.fullmatch(name) and name not in consulted)
 
 

@@ -5,13 +5,14 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 
 from readinglist.linkcheck import gitlab, huggingface, page
 from readinglist.linkcheck.anonymous import Anonymous
 from readinglist.linkcheck.github import GitHub
-from readinglist.linkcheck.results import unknown
-from readinglist.model.links import ANONYMOUS, host_of, link_key
+from readinglist.linkcheck.results import moved, unknown
+from readinglist.model.links import ANONYMOUS, canonical, host_of, link_key
 from readinglist.model.verdicts import Result
 from readinglist.progress import Track, untracked
 from readinglist.store import cache
@@ -29,7 +30,7 @@ class Checker:
         # A new host is one module and one row here.
         self.hosts: dict[str, Callable[[str], Result]] = {
             "github.com": self.github.check,
-            ANONYMOUS: Anonymous(client, self._check_one).check,
+            ANONYMOUS: Anonymous(client, partial(self._check_one, hand_over=False)).check,
             "huggingface.co": lambda url: huggingface.check(client, url),
             "gitlab.com": lambda url: gitlab.check(client, url),
         }
@@ -71,16 +72,26 @@ class Checker:
                 self.results |= dict.fromkeys(spellings[todo[url]], Result("dead", "the host does not exist"))
         return self.results
 
-    def _check_one(self, url: str) -> Result:
+    def _check_one(self, url: str, hand_over: bool = True) -> Result:
         check = self.hosts.get(host_of(url))
         try:
-            return check(url) if check else page.check(self.client, url)
+            return check(url) if check else self._check_page(url, hand_over)
         except WebError as error:
             if error.kind in ("dns", "connection", "timeout", "tls"):
                 self._network_failures.add(url)
             if error.kind == "dns" and not check:
                 self._unresolved.add(url)
             return unknown(error)
+
+    def _check_page(self, url: str, hand_over: bool) -> Result:
+        """A link that leads on to a code host is judged by that host's rules."""
+        reply = page.fetch(self.client, url)
+        if not (hand_over and host_of(reply.url) in self.hosts and canonical(reply.url).count("/") > 3):
+            return page.judge(url, reply)
+        target = self._check_one(canonical(reply.url))
+        if page.has_moved(url, reply) and target.verdict != "unknown":
+            return moved(canonical(reply.url), target, "moved permanently")
+        return target._replace(reason=f"it redirects to {canonical(reply.url)}: {target.reason}")
 
     def _lanes(self, urls: Sequence[str]) -> list[list[list[str]]]:
         """Lanes of groups of links. A lane is one thread's work, so a slow host holds up only its own few."""

@@ -9,9 +9,12 @@ from readinglist.identify.corpus import Corpus
 from readinglist.identify.matching import candidates_in, decide
 from readinglist.linkcheck.checker import Checker
 from readinglist.linkcheck.github import was_looked_at
+from readinglist.markup.text import Node, Text
+from readinglist.markup.urls import find_urls
 from readinglist.model.entry import Entry
 from readinglist.model.jsonvalues import child, first
 from readinglist.model.links import Link, canonical, host_of, is_web_url, kind_of, link_key
+from readinglist.model.merging import with_values
 from readinglist.model.verdicts import Result, Standing
 from readinglist.problems import Unreachable
 from readinglist.store.library import Library
@@ -61,8 +64,29 @@ def replace_links(library: Library, owners: Iterable[str], new_urls: Mapping[str
         mended = entry
         for link in entry.all_links:
             if offer := new_urls.get(link.url):
-                mended = _with_link_replaced(mended, link, canonical(offer.url)).credited(offer.source, ["links"])
+                texts = _texts_with(mended, link.url, canonical(offer.url))
+                mended = with_values(_with_link_replaced(mended, link, canonical(offer.url)), texts)
+                mended = mended.credited(offer.source, ["links", *(name for name in texts if name not in entry.edited)])
         library.replace(entry, mended)
+
+
+def _texts_with(entry: Entry, old: str, new: str) -> dict[str, Text]:
+    """The venue and the fields that hold the old address, with the new one. An abstract is the paper's own words."""
+
+    def rewritten(nodes: Iterable[Node]) -> Iterator[Node]:
+        for node in nodes:
+            if not isinstance(node, str):
+                yield node._replace(children=tuple(rewritten(node.children)))
+                continue
+            done = 0
+            for start, end, url in find_urls(node):
+                if link_key(url) == link_key(old):
+                    yield node[done:start] + new
+                    done = end
+            yield node[done:]
+
+    texts = {**entry.fields, "venue": entry.venue}
+    return {name: now for name, text in texts.items() if (now := Text.of(rewritten(text.nodes))).plain != text.plain}
 
 
 def _with_link_replaced(entry: Entry, old: Link, url: str) -> Entry:

@@ -9,7 +9,7 @@ from readinglist.model.links import is_on, link_key
 from readinglist.model.verdicts import Result
 from readinglist.web import Client, Reply
 
-_SIGN_IN = re.compile(r"(?i)/(?:log-?in|sign[-_]?in|sso|auth|challenge|ServiceLogin)\b")
+_SIGN_IN = re.compile(r"(?i)/(?:log-?in|sign[-_]?in|sso|auth|challenge|ServiceLogin)(?:[/.;]|$)")
 _ERROR_PAGE = re.compile(r"(?i)[/=](?:(?:page[-_]?)?not[-_]?found|(?:error[-_]?)?404|error)(?:\.\w+|/)?(?:[?&]|$)")
 _NAMES_A_PAGE = re.compile(r"(?i)(?:^|&)(?:p|q|page|\w*id|title)=")
 _RESOLVERS = ("doi.org", "hdl.handle.net", "purl.org", "w3id.org")  # a redirect is what they are for
@@ -42,10 +42,14 @@ def judge(url: str, reply: Reply) -> Result:
         if _NAMES_A_PAGE.search(reached.query):
             return unknown("it redirects to the site's home page, with a query that may name the page")
         return Result("dead", "it redirects to the site's home page")
-    if set(reply.redirects) <= {301, 308} and not is_on(url, _RESOLVERS):
+    if has_moved(url, reply):
         fragment = f"#{asked.fragment}" if asked.fragment and not reached.fragment else ""
         return Result("moved", "moved permanently", reply.url + fragment)
     return Result("ok", "live, through a redirect")
+
+
+def has_moved(url: str, reply: Reply) -> bool:
+    return set(reply.redirects) <= {301, 308} and not is_on(url, _RESOLVERS)
 
 
 def _is_home(path: str) -> bool:

@@ -12,8 +12,19 @@ _ENDS_IN_WORD = re.compile(r"\\[A-Za-z]+$")
 _SIZES = re.compile(r"\\(?:left|right|middle|[bB]igg?[lrm]?)$")
 _ACCENT = re.compile(rf"\\(?:{'|'.join(symbols.MATH_ACCENTS)})\b.*[_^']")
 _OLD_FONTS = {"\\rm": "rm", "\\bf": "bf", "\\it": "it", "\\sf": "sf", "\\tt": "tt", "\\cal": "cal"}
-_LAYOUT = {"&": ",", "\\\\": ";", "\\": "\\backslash", '"': "''", "\\ ": "\\;", "\\/": "", "\\-": "", "\\smash": ""}
+_LAYOUT = {
+    "&": ",",
+    "\\\\": ";",
+    "\\": "\\backslash",
+    '"': "''",
+    "\\ ": "\\;",
+    "\\/": "",
+    "\\-": "",
+    "\\smash": "",
+    "\\ensuremath": "",
+}
 _CAPITALS_ONLY = {"mathbb": "\\mathbf", "mathcal": "\\mathit"}  # these fonts print other signs for 1 and k
+_MATRIX = re.compile(r"\{((?:small|[pbBvV])?matrix|cases)\}((?:(?!\\begin|\\end).){1,2000})\\end\{\1\}")
 _SETTINGS = ("\\begin", "\\end", "\\color", "\\textcolor", "\\label", "\\hspace", "\\tag")
 
 
@@ -86,6 +97,8 @@ class _Group:
             self.has_over = True
         elif _SIZES.match(token):
             self.sized(token)
+        elif token == "\\begin" and (matrix := self.matrix()):
+            self.emit(matrix)
         elif token in _OLD_FONTS:
             rest, self.position = self.source[self.position :], len(self.source)
             self.emit(f"\\math{_OLD_FONTS[token]}{{{self.repairer.repair(rest, self.depth + 1)}}}")
@@ -105,6 +118,18 @@ class _Group:
             self.emit("{}")
         self.emit(token if token[0] == "'" else token + self.argument(self.depth), is_atom=False)
         self.scripts += kind
+
+    def matrix(self) -> str:
+        """One of amsmath's arrays, cell by cell, or nothing if what follows is not a plain one."""
+        found = _MATRIX.match(self.source, self.position)
+        rows = [re.split(r"(?<!\\)&", row) for row in found[2].split("\\\\")] if found else []
+        if not found or max(map(len, rows)) > (2 if found[1] == "cases" else 10):
+            return ""
+        self.position = found.end()
+        lines = [" & ".join(self.repairer.repair(cell, self.depth + 1) for cell in row).strip() for row in rows]
+        # After a line break, TeX would take a bracket or a star for an option.
+        body = " \\\\ ".join(re.sub(r"^[\[*]", r"{\g<0>}", line) for line in lines)
+        return f"\\begin{{{found[1]}}}{body}\\end{{{found[1]}}}"
 
     def sized(self, token: str) -> None:
         start, delimiter = self.position, self.take_visible()

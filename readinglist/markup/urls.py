@@ -1,6 +1,7 @@
 """Finding URLs in text, through the damage that TeX, Markdown and PDF viewers do to them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from readinglist.markup.text import Node, Span
 
 _FORGE = r"(?:github\.[ ]?com|gitlab\.[ ]?com|bitbucket\.[ ]?org|huggingface\.[ ]?co|anonymous\.[ ]?4open\.[ ]?science)"
 _START = re.compile(
-    rf"""(?:https?(?:\ ?:\ ?/\ ?/\ ?|:/(?=\w)|//)
+    rf"""(?:(?:https?://(?=https?://))?https?(?:\ ?[:：]\ ?/\ ?/\ ?|:/(?=\w)|//)
           (?P<host>(?:www\.\ ?)?{_FORGE}(?![\w-]|\.\w) | [\w-]{{1,63}}\.\ ?github\.\ ?io\b
                   | (?:[\w.:%-]{{1,200}}@)?[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{0,20}}(?::\d{{1,5}})?
                   | \[[0-9a-f:.]+\](?::\d{{1,5}})?)
@@ -18,10 +19,12 @@ _START = re.compile(
 )
 _SLASH_OF_URL = re.compile(r"/(?: ?/|(?<=:/)|(?i:(?<=com/)|(?<=org/)|(?<=co/)|(?<=science/)))")
 _PATH = re.compile(
-    r"(?:(?![,;]https?:)[\w\-.~:/?#@!&+,;=%*À-ɏЀ-ӿ]|(?<=\w)['$](?=\w)|\\{1,2}[_%#&~](?:\{\})?|\([\w\-.,%:]{0,200}\))*",
+    r"(?:(?![,;]https?:|&(?:gt|lt|quot);)[\w\-.~:/?#@!&+,;=%*À-ɏЀ-ӿﬀ-ﬆ]|(?<=\w)(?!'s\b)['$](?=\w)"
+    r"|\\{1,2}[_%#&~](?:\{\})?|\{\\_\}|\([\w\-.,%:]{0,200}\))*",
     re.ASCII,
 )
 _ESCAPE = re.compile(r"\\+([_%#&~$])(?:\{\})?")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}  # as PDFs give them
 _GAP = re.compile(r"(?:[ \t]*\n[ \t]*| )(?=(\w[\w\\.-]*)(.?))", re.ASCII | re.DOTALL)
 _LACKS_NAME = re.compile(r"(?:/(?:r|status|datasets|spaces))?/(?:[\w.-]+/)?")
 _SCHEME_URL = re.compile(r"https?://[A-Za-z0-9][!#-;=?-\[\]_a-z~]*[A-Za-z0-9/]")
@@ -76,7 +79,7 @@ def _read_path(text: str, position: int, is_forge: bool) -> tuple[int, str]:
         position = gap.end()
     kept = re.split(r"\*\*|--- ?|(?<=\w)\.(?=(?:We|Our|The|This)$)", path, maxsplit=1)[0] if is_forge else path
     kept = kept.rstrip(".,;:!?*#&")
-    return position - (len(path) - len(kept)), _ESCAPE.sub(r"\1", kept)
+    return position - (len(path) - len(kept)), unescape_url(kept).translate(_LIGATURES)
 
 
 def _goes_on(path: str, gap: re.Match[str], is_forge: bool) -> bool:
@@ -92,7 +95,7 @@ def _goes_on(path: str, gap: re.Match[str], is_forge: bool) -> bool:
 
 def unescape_url(written: str) -> str:
     """The URL inside `\\url{...}`, where authors escape what they need not."""
-    return _ESCAPE.sub(r"\1", "".join(written.split()))
+    return _ESCAPE.sub(r"\1", "".join(written.split()).replace("{\\_}", "_"))
 
 
 def mark_urls(nodes: Iterable[Node]) -> Iterator[Node]:

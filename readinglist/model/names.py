@@ -91,9 +91,15 @@ def parse_name(written: str) -> Name:
     family, _, last = written.rpartition(" ")
     if family and "," not in written and _INITIALS.fullmatch(last):
         return Name(family, last)
-    if family and "," not in written and not family.isupper() and _BARE_INITIALS.fullmatch(last):
-        return Name(family, " ".join(f"{letter}." for letter in last))  # PubMed's "Quill AB"
+    if has_bare_initials(written):
+        return Name(family, " ".join(f"{letter}." for letter in last.rstrip(".")))
     return name_from_parts([part.split() for part in written.split(",")])
+
+
+def has_bare_initials(written: str) -> bool:
+    """Whether a name is written as PubMed does: `Quill AB`."""
+    family, _, last = written.strip().removesuffix(".").rpartition(" ")
+    return bool(family and "," not in written and not family.isupper() and _BARE_INITIALS.fullmatch(last))
 
 
 def parse_names(written: str) -> tuple[Name, ...]:

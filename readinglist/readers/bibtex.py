@@ -9,7 +9,7 @@ from readinglist.markup.text import Text, tidy
 from readinglist.markup.urls import unescape_url
 from readinglist.model.entry import Entry
 from readinglist.model.fields import BIBTEX_NAMES, NOT_INHERITED, field_name, is_verbatim
-from readinglist.model.names import ET_AL, Name, name_from_parts, parse_names, person
+from readinglist.model.names import ET_AL, Name, has_bare_initials, name_from_parts, parse_names, person
 from readinglist.problems import Problem, warning
 from readinglist.readers.bibsyntax import Preamble, RawEntry, blocks
 from readinglist.readers.record import Record, build_entry, record_at
@@ -17,6 +17,7 @@ from readinglist.readers.record import Record, build_entry, record_at
 _NAME_TOKEN = re.compile(r"\\[A-Za-z]{1,2} +|\\.|[{,~ ]", re.DOTALL)
 _HTML_COMMANDS = {"i": "emph", "b": "textbf", "sub": "textsubscript", "sup": "textsuperscript", "scp": "textsc"}
 _HTML = re.compile(rf"<({'|'.join(_HTML_COMMANDS)})>([^<>$]{{1,300}})</\1>")
+_NAME_PART = re.compile(r'"?(?:family|given|prefix|suffix|useprefix)=')
 _SAME_FIELD = BIBTEX_NAMES | {"date": "year"}
 
 
@@ -101,7 +102,7 @@ def _address(value: str) -> str:
     """Files wrap and escape addresses for old styles; the address itself has none of that."""
     wrapped = re.fullmatch(r"\\url\s*\{(.*)\}", value.strip())
     value = wrapped[1] if wrapped else value
-    return unescape_url(value.replace("{\\_}", "_")) if "\\" in value else value
+    return unescape_url(value) if "\\" in value else value
 
 
 def parse_tex_names(source: str) -> tuple[Name, ...]:
@@ -109,7 +110,9 @@ def parse_tex_names(source: str) -> tuple[Name, ...]:
     source = tidy(source)
     if not source:
         return ()
-    if not re.search(r"[\\{~]", source):
+    if "," in source and " and " not in source and all(map(has_bare_initials, source.split(","))):
+        return parse_names(parse_tex(source).plain)
+    if not re.search(r"[\\{~=]", source):
         names = [_plain_name(name) for name in re.split(r" (?i:and)(?= |$)", f" {source}")]
     else:
         names = [_name(parts) for parts in _split(source)]
@@ -152,6 +155,8 @@ def _name(parts: list[list[str]]) -> Name:
     words = [word for part in parts for word in part]
     if words in (["others"], ["et", "al."], ["et", "al"]):
         return ET_AL
+    if words and _NAME_PART.match(words[0]):
+        return _extended_name(parts)
     if len(words) == 1 and match_braces(words[0]).get(0) == len(words[0]) - 1 and words[0][1] != "\\":
         return Name(literal=parse_tex(words[0]).plain)
     texts = [[word if word.isalpha() else parse_tex(word).plain for word in part] for part in parts]
@@ -159,3 +164,12 @@ def _name(parts: list[list[str]]) -> Name:
         family, *suffix, given = map(" ".join, texts)  # braces say that the writer chose the parts
         return person(family, given, *suffix)
     return name_from_parts([[word for word in part if word] for part in texts])
+
+
+def _extended_name(parts: list[list[str]]) -> Name:
+    """BibLaTeX's `family=Molen, given=Lena, prefix=van der`."""
+    pairs = (" ".join(part).strip('"').partition("=") for part in parts)
+    named = {key.strip(): parse_tex(value).plain for key, _, value in pairs}
+    prefix = named.get("prefix", "")
+    family = prefix + ("" if prefix.endswith(("'", "’", "-")) else " ") + named.get("family", "")
+    return person(family, named.get("given", ""), named.get("suffix", ""))

@@ -81,10 +81,16 @@ def from_openreview(note: Json) -> Entry:
     cited = _cited(first(content, "_bibtex"))
     group = re.match(r"(\w+)\.\w+/(?:\w+/)?(\d{4})/", venue_id or first(note, "domain", "invitation"))
     year = re.search(r"\b(?:19|20)\d\d\b", f"{label} {venue_id}")
-    named = re.sub(r"(?i)^submitted to | ?\b(?:19|20)\d\d\b.*", "", label)
-    is_main = bool(group) and "workshop" not in venue_id.lower()
+    named = re.sub(
+        r"(?i)^(?:submitted to|accepted (?:by|at|to)) | (?:poster|oral|spotlight)$| ?\b(?:19|20)\d\d\b.*", "", label
+    )
+    if workshop := re.match(r"(\w+)\.\w+/(?:\w+/)?(\d{4})/Workshop/([^/]+)", venue_id):
+        named = f"{workshop[1]} {workshop[2]} Workshop {workshop[3].replace('_', ' ')}"
+    elif "workshop" in f"{label} {venue_id}".lower():
+        named = label
+    is_main = "workshop" not in f"{label} {venue_id}".lower()
     values = {name: first(content, name) for name in ("title", "abstract", "keywords", "code")} | {
-        "venue": venues.full_name(group[1]) if group and is_main else cited.venue.plain or named,
+        "venue": venues.full_name(group[1]) if group and is_main else cited.venue.plain or venues.full_name(named),
         "year": year[0] if year else str(cited.year or ""),
     }
     if venue_id.lower().startswith("dblp.org"):  # a copy of DBLP's record, whose forum is not the paper's own

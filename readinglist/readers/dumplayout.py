@@ -4,14 +4,21 @@ import re
 
 from readinglist.markup.words import STOPWORDS, words
 from readinglist.model import venues
+from readinglist.model.identifiers import identifiers_in
 from readinglist.model.names import parse_names
 from readinglist.readers.people import are_people
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<=[A-Z])['’]\d\d\b")
 _LIST_WORDS = re.compile(
     r"(?i)\b(?:accepted|papers?|lists?|abstracts?|posters?|orals?|spotlights?|main|track|submissions?|reading|dump"
-    r"|part|page|selected|all|from|at|of|for|in|the|and|conference|proceedings)\b|[\u3000-\u9fff\uff00-\uffef]|[\W\d_]"
+    r"|part|page|selected|all|from|at|of|for|in|the|and|conference|proceedings|rejected|withdrawn|submitted|to)\b"
+    r"|[\u3000-\u9fff\uff00-\uffef]|[\W\d_]"
 )
+_HEADING = re.compile(
+    r"(?i)\b(?:orals?|posters?|spotlights?|session|day|week|group|spring|summer|fall|autumn|winter)\b"
+)
+NOT_ACCEPTED = re.compile(r"(?i)reject|withdr|submi[st]|投稿|拒")
+REMARK = re.compile(r"(?i)\W*(?:accepted|published|presented|appeared|submitted|to appear) (?:at|in|to|by|as) ")
 NUMBERING = re.compile(
     r"(?:#+ *)?(?:(?:Paper|No\.) *#?(\d{1,5})[.:)]?|\[(\d{1,5})\]|\(?(\d{1,5})(?:[.)](?!\d)|、)|#(\d{1,5}))"
     r"(?:\s+|$|(?<=、))"
@@ -42,6 +49,8 @@ def parse_header(line: str) -> tuple[str, int | None] | None:
     says_list = bool(re.search(r"(?i)\b(?:papers|list|abstracts)\b|论文|列表|摘要", line)) and not LABEL.fullmatch(line)
     if not left:
         return ("", year) if says_list and len(re.findall("[\u4e00-\u9fff]", line)) < 12 else None
+    if year and len(left) == 2 and left[0].lower() == "findings":
+        return f"{left[1]} Findings", year
     venue = venues.short_name(left[0])
     is_known = venue in venues.FULL_NAMES
     # An unknown acronym must prove itself: "LLMs in 2024" is a title.
@@ -65,6 +74,19 @@ def is_title(text: str) -> bool:
     if text.endswith((":", ",", ";", "。")) or re.match(r"[-•+]|\* ", text) or _AFTERTHOUGHT.match(text):
         return False
     return is_title_case(text) or not (text.rstrip('*_"”)').endswith(".") or ". " in text or text.split()[0].islower())
+
+
+def is_lone_title(text: str) -> bool:
+    return is_title(text.strip("#* ")) and not is_identifier(text)
+
+
+def is_identifier(text: str) -> bool:
+    return " " not in text and any(identifiers_in(text))
+
+
+def is_heading(line: str) -> bool:
+    """A line such as `Poster Session 2`, which groups papers but names no venue."""
+    return len(line) < 60 and bool(_HEADING.search(line)) and not _LIST_WORDS.sub("", _HEADING.sub("", line))
 
 
 def is_byline(text: str) -> bool:
@@ -92,6 +114,8 @@ def belongs_to(title: str, abstract: str) -> bool:
 def is_afterthought(text: str, before: str) -> bool:
     """Whether a paragraph cannot be an abstract, and so is the end of the one before it."""
     if before.endswith((":", ",")) or re.match(r"[-•+]\s|\*\s|\(?(?:[ivx]+|\d)[.)]\s|[a-z]+,? [a-z]", text):
+        return True
+    if REMARK.match(text) and len(text) < 200:
         return True
     first_sentence = re.split(r"(?<=[a-z]{2}[.?!]) (?=[A-Z])", text[:600], maxsplit=1)[0]
     has_link = re.search(r"https?:|www\.|github\.", first_sentence, re.IGNORECASE)

@@ -48,9 +48,11 @@ def _crossref(work: Json) -> Entry:
 
     dates = (each(child(work, key).get("date-parts")) for key in ("issued", "published", "published-print"))
     year = next((string(each(date[0])[:1]) for date in dates if date and string(each(date[0])[:1])), "")
+    containers = each(work.get("container-title"))[: 2 if work.get("type") == "book-chapter" else 1]  # series, book
     tagged = {
         "title": ": ".join(filter(None, (one("title"), one("subtitle")))),
-        "venue": one("container-title"),
+        "venue": string(containers[-1:] or work.get("container-title")),
+        "series": string(containers[:-1]),
         "abstract": first(work, "abstract").replace("<jats:title>Abstract</jats:title>", ""),
         "publisher": first(work, "publisher"),
     }
