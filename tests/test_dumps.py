@@ -226,3 +226,10 @@ def test_short_abstracts_one_a_line():
     assert [entry.where for entry in entries_of("\n".join(["Findings of ACL 2025", *lines]))] == [
         "ACL Findings 2025"
     ] * 3
+
+
+def test_a_wrapped_line_that_starts_with_a_link_does_not_make_a_markdown_list():
+    ending = "\n[https://github.com/q/a](https://github.com/q/a)."
+    assert (
+        len(entries_of("\n\n".join([textwrap.fill(FIRST) + ending, textwrap.fill(THIRD), textwrap.fill(SECOND)]))) == 3
+    )

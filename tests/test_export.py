@@ -270,6 +270,11 @@ def test_a_hand_written_bibliography_is_kept_before_it_is_replaced(sample):
     assert "kept" not in sample("export", "classics", "-o", "refs.bib").stderr
 
 
+def test_names_that_start_with_quotation_marks_do_not_break_biber():
+    library = library_of("@misc{k, title={Tides}, author={{`{}`Quill} and {`} and Moss, `{}`Ben}}")
+    assert "Quill" in typeset(exported(library, "biblatex").text, "biber")
+
+
 def test_raw_tex_passes_a_documents_own_macros_through(rl):
     rl.add(r"@misc{k, title={The \ours{} method}}")
     assert r"\ours" not in rl("export").stdout and r"\ours{}" in rl("export", "--raw-tex").stdout
@@ -285,6 +290,7 @@ def test_an_indicator_function_prints_as_a_one():
     "field",
     [
         "author={º$}",
+        "author={`}",
         "year={¹}",
         "year={0}",
         r"note={\&{}amp;}",

@@ -31,6 +31,7 @@ _SAFE_IN_URL = re.compile(r"[\w.:/?=&+,;@~!*()'-]+", re.ASCII)  # % and # end or
 _PLAIN_NAME = re.compile(r"[A-Za-z]+(?:[-.'][A-Za-z]+)*\.?(?: [A-Za-z]+(?:[-.'][A-Za-z]+)*\.?)*")
 _SIGNS = re.escape("".join(PRINTABLE_SIGNS.values()))
 _NOT_IN_NAMES = re.compile(rf"^[\W_{_SIGNS}]*[{_SIGNS}&%#_$]|[{_SIGNS}]")
+_LOOSE_QUOTES = re.compile(r"(?<!\S)[‘“]+(?!\w)")
 _BREAKS_INITIALS = re.compile(r",|(?:^|[ –—-]|\.(?! |-\w))[(“‘']*(?:[^\w(“‘'.]|_)")
 _NAME_SYNTAX = re.compile(r"[,;~]|(?:^| )(?:(?i:and)|others|et al\.?|[JS]n?r\.?|I[IV]I?)(?: |$)")
 
@@ -87,7 +88,8 @@ class LatexWriter:
         family, given, suffix, literal = map(self._name_part, name)
         # biber counts commas even in braces, and both tools take an initial from the start of every word.
         if not (family and given) or _BREAKS_INITIALS.search(f"{family} {given} {suffix}".strip()):
-            whole = literal or ", ".join(filter(None, (family, suffix, given))) or "?"
+            whole = literal or ", ".join(filter(None, (family, suffix, given)))
+            whole = whole if any(map(str.isalnum, whole)) else "?"
             is_mononym = not literal and whole.isalpha() and not _NAME_SYNTAX.search(whole)
             return _escape_name(whole, braced=not is_mononym)
         parts = [_escape_name(family, braced=bool(_NAME_SYNTAX.search(family) or re.search(r"[][()]", family)))]
@@ -97,8 +99,10 @@ class LatexWriter:
     def _name_part(self, part: str) -> str:
         """Without signs that need a command, at which biber's initials break."""
         printable = plain(self._string(part, allow_math=False))
-        self.replaced |= dict.fromkeys("".join(_NOT_IN_NAMES.findall(printable)).replace(" ", ""), "")
-        return tidy(_NOT_IN_NAMES.sub("", printable))
+        for unwanted in (_NOT_IN_NAMES, _LOOSE_QUOTES):
+            self.replaced |= dict.fromkeys("".join(unwanted.findall(printable)).replace(" ", ""), "")
+            printable = unwanted.sub("", printable)
+        return tidy(printable)
 
     def _printable(self, text: Text) -> tuple[Node, ...]:
         nodes = normalise(self._simplified(text.nodes))

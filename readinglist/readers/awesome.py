@@ -19,7 +19,7 @@ _DETAIL = re.compile(r"(?i)\W*(?:paper|pdf|arxiv|link|url|code|dataset|data|env|
 
 
 def recognises(text: str) -> bool:
-    """More lines are list items with a link than are as long as an abstract."""
+    """There are more list items with a link than lines or paragraphs as long as an abstract."""
     if "](" not in text and "href=" not in text and not re.search(r"(?m)^ *[-*+|] .*https?://", text):
         return False
     lines = [line.strip() for line in re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", text).split("\n")]
@@ -27,6 +27,8 @@ def recognises(text: str) -> bool:
     abstracts = sum(
         len(line) > 400 and line.count("](") < 2 and line[0] not in "|>" and "]]" not in line for line in lines
     )
+    wrapped = (part for part in "\n".join(lines).split("\n\n") if "\n" in part and len(part) > 400)
+    abstracts += sum(part.count("](") < 2 and not re.search(r"(?m)^(?:[-*+|] |<)", part) for part in wrapped)
     is_bib = any(re.match(r"@\w+\s*[{(]", line) for line in lines)
     return items > abstracts and not (is_bib and items < 5)
 

@@ -35,7 +35,7 @@ def blocks(text: str) -> list[Block]:
     for number, (before, block, after) in enumerate(zip(found, found[1:], found[2:], strict=False), 1):
         has_title = before.role == "title" or (not before.role and layout.is_lone_title(before.text))
         has_abstract = after.role == "abstract" or (not after.role and len(after.text) > 260)
-        if has_title and has_abstract and not block.role and layout.is_byline(block.text):
+        if has_title and has_abstract and not block.role and layout.is_byline(block.text, least=1):
             found[number] = block._replace(role="author")
     return found
 

@@ -89,10 +89,10 @@ def is_heading(line: str) -> bool:
     return len(line) < 60 and bool(_HEADING.search(line)) and not _LIST_WORDS.sub("", _HEADING.sub("", line))
 
 
-def is_byline(text: str) -> bool:
-    """Nothing but two or more people's names."""
-    names = parse_names(without_marks(text)) if len(text) < 600 and re.search("[,;]| and ", text) else ()
-    return len(names) > 1 and are_people(names)
+def is_byline(text: str, least: int = 2) -> bool:
+    """Nothing but people's names."""
+    names = parse_names(without_marks(text)) if len(text) < 600 and (least < 2 or re.search("[,;]| and ", text)) else ()
+    return len(names) >= least and are_people(names)
 
 
 def without_marks(byline: str) -> str:
