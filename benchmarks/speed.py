@@ -5,7 +5,6 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -14,57 +13,47 @@ from benchmarks.common import CORPUS
 from benchmarks.tools import Measure, Tool
 
 SIZE = 10_000
-RUNS = 7
-PATIENCE = 30  # seconds, after which a job is not run once more
+RUNS = 21
+PATIENCE = 25  # seconds that a tool may spend on one job before it is not run once more
 SAME_JOB = {"export all with abstracts": "export all", "search after an edit": "search"}  # ours, and the peers'
 
 
-def repeated(job: Callable[[], Measure]) -> Measure:
-    measures = [job()]
-    while len(measures) < RUNS and sum(each.seconds for each in measures) < PATIENCE:
-        measures.append(job())
-    return Measure(median(m.seconds for m in measures), max(m.megabytes for m in measures), measures[-1].output)
+def in_turns(job: str, contestants: dict[str, Tool]) -> dict[str, Measure]:
+    """The tools take turns, so that a machine whose speed drifts treats them alike."""
+    runs: dict[str, list[Measure]] = {name: [] for name, tool in contestants.items() if job in tool.jobs()}
+    for _ in range(RUNS):
+        for name, measures in runs.items():
+            if sum(each.seconds for each in measures) < PATIENCE:
+                measures.append(contestants[name].do(job))
+    return {
+        name: Measure(median(m.seconds for m in measures), max(m.megabytes for m in measures), measures[-1].output)
+        for name, measures in runs.items()
+    }
 
 
-def measure(tool: Tool, size: int) -> dict[str, Measure]:
-    def fresh_import() -> Measure:
+def measure(contestants: dict[str, Tool]) -> dict[str, dict[str, Measure]]:
+    """By tool, and then by job."""
+    results: dict[str, dict[str, Measure]] = {name: {} for name in contestants}
+    for tool in contestants.values():
         tool.reset()
-        return tool.run(*jobs["import"])
-
-    jobs, results = tool.jobs(), {}
-    if "import" in jobs:
-        results["import"] = repeated(fresh_import)
-    else:
-        tool.reset()
-    for name in ("search", "export 50", "export all", "help"):
-        results[f"first {name}"] = tool.run(*jobs[name])  # which fills the tool's cache
-        results[name] = repeated(lambda name=name: tool.run(*jobs[name]))
-    verify(tool, results, size)
+    for job in next(iter(contestants.values())).jobs():
+        for name, tool in contestants.items() if job == "search" else ():
+            results[name]["first search"] = tool.do(job)  # which fills the tool's cache
+        for name, result in in_turns(job, contestants).items():
+            results[name][job] = result
+    for name, tool in contestants.items():
+        verify(tool, results[name])
     return results
 
 
-def verify(tool: Tool, results: dict[str, Measure], size: int) -> None:
+def verify(tool: Tool, results: dict[str, Measure]) -> None:
     """A tool that returns too little is not quick but wrong. Tools differ on which fields and word forms match."""
-    expected = sum(papers.WORD in record.lower() for record in tool.bib.split("\n@"))
+    records = tool.bib.split("\n@")
+    expected = sum(papers.WORD in record.lower() for record in records)
     hits = tool.count_hits(results["search"].output)
     exported = [len(re.findall(r"(?m)^@(?!preamble)\w+\{", results[job].output)) for job in ("export 50", "export all")]
-    if not 0.8 * expected <= hits <= 1.2 * expected or exported != [50, size]:
+    if not 0.8 * expected <= hits <= 1.2 * expected or exported != [50, len(records)]:
         sys.exit(f"{tool.program} found {hits} of {expected} papers, and exported {exported}")
-
-
-def measure_own(tool: Tool, size: int) -> dict[str, Measure]:
-    def edit() -> Measure:
-        return tool.run("edit", tool.picked[0], "--set", f"note=Version {next(versions)}")
-
-    def search_after_edit() -> Measure:
-        edits.append(edit())
-        return tool.run(*tool.jobs()["search"])
-
-    results, versions, edits = measure(tool, size), count(), []
-    results["export all with abstracts"] = repeated(lambda: tool.run("export", "--abstracts"))
-    results["search after an edit"] = repeated(search_after_edit)
-    results["edit"] = sorted(edits)[len(edits) // 2]
-    return results | {command: repeated(lambda command=command: tool.run(command)) for command in ("dedupe", "lint")}
 
 
 def cell(result: Measure | None) -> str:
@@ -72,7 +61,7 @@ def cell(result: Measure | None) -> str:
 
 
 def print_table(columns: dict[str, dict[str, Measure]], last: str, remark: Callable[[str], str]) -> None:
-    jobs = [job for job in next(iter(columns.values())) if job == "first search" or not job.startswith("first")]
+    jobs = next(iter(columns.values()))
     rows = [[job, *(cell(column.get(job)) for column in columns.values()), remark(job)] for job in jobs]
     for row in (["Job", *columns, last], ["---"] * (len(columns) + 2), *rows):
         print(f"| {' | '.join(row)} |", flush=True)
@@ -82,8 +71,8 @@ def print_table(columns: dict[str, dict[str, Measure]], last: str, remark: Calla
 def beside_peers(names: list[str], environments: Path, scratch: Path) -> None:
     print(f"{SIZE:,} {'real' if CORPUS.is_dir() else 'generated'} papers with abstracts\n", flush=True)
     bib = papers.real(SIZE) if CORPUS.is_dir() else papers.generated(SIZE)
-    own = measure_own(tools.make("readinglist", environments, scratch, bib), SIZE)
-    peers = {name: measure(tools.make(name, environments, scratch, bib), SIZE) for name in names}
+    peers = measure({name: tools.make(name, environments, scratch, bib) for name in ("readinglist", *names)})
+    own = peers.pop("readinglist")
 
     def lead(job: str) -> str:
         theirs = SAME_JOB.get(job, job)
@@ -93,30 +82,29 @@ def beside_peers(names: list[str], environments: Path, scratch: Path) -> None:
     print_table({"readinglist": own} | peers, "Against the fastest peer", lead)
 
 
-def scaling(scratch: Path) -> None:
+def scaling(environments: Path, scratch: Path) -> None:
     print("Generated papers\n", flush=True)
-    small, large = (
-        measure_own(tools.make("readinglist", scratch, scratch, papers.generated(size)), size)
-        for size in (SIZE, 10 * SIZE)
-    )
+    sizes = {f"{size:,}": size for size in (SIZE, 10 * SIZE)}
+    columns = measure({n: tools.make("readinglist", environments, scratch, papers.generated(sizes[n])) for n in sizes})
+    small, large = columns.values()
 
     def growth(job: str) -> str:
         return f"{large[job].seconds / small[job].seconds:.1f}×, {large[job].megabytes / small[job].megabytes:.1f}×"
 
-    print_table({f"{SIZE:,}": small, f"{10 * SIZE:,}": large}, "Growth", growth)
+    print_table(columns, "Growth", growth)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["peers", "scaling"])
     parser.add_argument("--peers", nargs="*", choices=tools.PEERS, default=list(tools.PEERS))
-    parser.add_argument("--environments", type=Path, default=Path(".venv/peers"), help="where the peers are installed")
+    parser.add_argument("--environments", type=Path, default=Path(".venv/peers"), help="where the tools are installed")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.only != "scaling":
             beside_peers(options.peers, options.environments, Path(scratch))
         if options.only != "peers":
-            scaling(Path(scratch))
+            scaling(options.environments, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -5,13 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
 import bibtexparser
 import yaml
 
-from benchmarks.common import COMMAND
 from benchmarks.papers import WORD
 
 PEERS = {"papis": ["papis"], "cobib": ["cobib"], "pubs": ["pubs", "bibtexparser<2"]}
@@ -51,6 +52,11 @@ class Tool:
     def jobs(self) -> dict[str, list[str]]:
         raise NotImplementedError
 
+    def do(self, job: str) -> Measure:
+        if job == "import":
+            self.reset()
+        return self.run(*self.jobs()[job])
+
     def count_hits(self, output: str) -> int:
         return len(output.splitlines())
 
@@ -85,7 +91,17 @@ class Readinglist(Tool):
             "export 50": ["export", "picked"],
             "export all": ["export"],
             "help": ["--help"],
+            "export all with abstracts": ["export", "--abstracts"],
+            "search after an edit": ["search", WORD, "--limit", "0"],
+            "edit": ["edit", self.picked[0], "--set", f"note=Edited at {time.time()}"],
+            "dedupe": ["dedupe"],
+            "lint": ["lint"],
         }
+
+    def do(self, job: str) -> Measure:
+        if job == "search after an edit":
+            self.do("edit")
+        return super().do(job)
 
 
 class Papis(Tool):
@@ -137,10 +153,11 @@ class Pubs(Tool):
 
 
 def make(name: str, environments: Path, scratch: Path, bib: str) -> Tool:
-    """A peer is installed into a virtual environment of its own, unless that is there already."""
-    program = environments / name / "bin" / name if name in PEERS else Path(COMMAND)
-    if not program.exists():
+    """Each tool is installed into a virtual environment of its own: a peer once, and this checkout every time."""
+    program = environments / name / "bin" / name
+    if not program.exists() or name not in PEERS:
         subprocess.run([sys.executable, "-m", "venv", environments / name], check=True)
-        subprocess.run([program.with_name("pip"), "install", "--quiet", *PEERS[name]], check=True)
+        packages = PEERS.get(name, [str(Path(__file__).parents[1])])
+        subprocess.run([program.with_name("pip"), "install", "--quiet", *packages], check=True)
     kind = {"readinglist": Readinglist, "papis": Papis, "cobib": Cobib, "pubs": Pubs}[name]
-    return kind(str(program.absolute()), scratch / name, bib)
+    return kind(str(program.absolute()), Path(tempfile.mkdtemp(dir=scratch)), bib)

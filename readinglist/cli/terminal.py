@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -65,6 +64,8 @@ def _write(stream: TextIO, parts: Sequence[object]) -> None:
 
 
 def columns() -> int:
+    import shutil
+
     return max(40, shutil.get_terminal_size().columns) if sys.stdout.isatty() else 80
 
 

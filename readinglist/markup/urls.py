@@ -8,15 +8,14 @@ from typing import NamedTuple
 from readinglist.markup.text import Node, Span
 
 _FORGE = r"(?:github\.[ ]?com|gitlab\.[ ]?com|bitbucket\.[ ]?org|huggingface\.[ ]?co|anonymous\.[ ]?4open\.[ ]?science)"
-_START = re.compile(
-    rf"""(?:(?:https?://(?=https?://))?https?(?:\ ?[:：]\ ?/\ ?/\ ?|:/(?=\w)|//)
+# Compiled on first use, since most commands never look for a URL.
+_START = rf"""(?aix)
+        (?:(?:https?://(?=https?://))?https?(?:\ ?[:：]\ ?/\ ?/\ ?|:/(?=\w)|//)
           (?P<host>(?:www\.\ ?)?{_FORGE}(?![\w-]|\.\w) | [\w-]{{1,63}}\.\ ?github\.\ ?io\b
                   | (?:[\w.:%-]{{1,200}}@)?[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{0,20}}(?::\d{{1,5}})?
                   | \[[0-9a-f:.]+\](?::\d{{1,5}})?)
         | (?<![\w.@/-])(?P<bare>(?:www\.)?{_FORGE}(?=/\ ?\w) | [\w-]{{1,63}}\.github\.io\b
-                               | www\.[\w-]{{1,63}}(?:\.[a-z]{{2,63}}){{1,3}}\b))""",
-    re.IGNORECASE | re.VERBOSE | re.ASCII,
-)
+                               | www\.[\w-]{{1,63}}(?:\.[a-z]{{2,63}}){{1,3}}\b))"""
 _SLASH_OF_URL = re.compile(r"/(?: ?/|(?<=:/)|(?i:(?<=com/)|(?<=org/)|(?<=co/)|(?<=science/)))")
 _PATH = re.compile(
     r"(?:(?![,;]https?:|&(?:gt|lt|quot);)[\w\-.~:/?#@!&+,;=%*À-ɏЀ-ӿﬀ-ﬆ]|(?<=\w)(?!'s\b)['$](?=\w)"
@@ -47,8 +46,8 @@ def may_hold_url(text: str) -> bool:
 def find_urls(text: str) -> Iterator[FoundUrl]:
     if not may_hold_url(text):
         return
-    position = _first_hint(text)
-    while start := _START.search(text, position):
+    position, starts = _first_hint(text), re.compile(_START)
+    while start := starts.search(text, position):
         host = (start["host"] or start["bare"]).replace(" ", "")
         end, path = _read_path(text, start.end(), is_forge=bool(re.search(_FORGE + "$", host, re.IGNORECASE)))
         if path.endswith("_") and text[: start.start()][-1:] == "_":  # _italic_

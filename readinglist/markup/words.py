@@ -15,7 +15,7 @@ _COMMAND = re.compile(r"\\[A-Za-z]+")
 _TYPOGRAPHY = re.compile("[\u2010-\u2027×→]")
 _FOREIGN = re.compile(r"[^\0-\x7f]+")
 _MARKS = re.compile("[\u0300-\u036f\u00ad]")
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_WORD = r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+"  # compiled on first use: wide ranges are slow to compile
 _ASCII_GAPS = bytes(code if chr(code).isalnum() else 32 for code in range(128)) + b" " * 128
 _STROKES = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -37,7 +37,7 @@ def words(text: str) -> list[str]:
     text = _COMMAND.sub(" ", text) if "\\" in text else text
     # Most texts are ASCII but for a few typographic marks, and ASCII is ten times quicker to split.
     text = fold(text if text.isascii() else _TYPOGRAPHY.sub(" ", text))
-    return text.encode().translate(_ASCII_GAPS).decode().split() if text.isascii() else _WORD.findall(text)
+    return text.encode().translate(_ASCII_GAPS).decode().split() if text.isascii() else re.findall(_WORD, text)
 
 
 def squash(text: str) -> str:
