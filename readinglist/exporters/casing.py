@@ -42,7 +42,7 @@ def _is_sentence_case(title: str) -> bool:
 
 
 def _protect(text: str, at_start: bool, in_sentence_case: bool, abstract: str) -> Iterator[Node]:
-    done = 0
+    done, has_sentences = 0, "? " in text or "! " in text or ". " in text
     if at_start and (name := _METHOD_NAME.match(text)) and not name[0][1:].islower():
         yield Span("keep", (name[0],))
         done = name.end()
@@ -50,6 +50,9 @@ def _protect(text: str, at_start: bool, in_sentence_case: bool, abstract: str) -
         word = match[0]
         if word.islower() or word == word.lower():
             continue
+        is_ordinary = word.istitle() and word.isalpha() and word.isascii() and len(word) > 1
+        if is_ordinary and not (in_sentence_case or has_sentences or word in _PROPER_NAMES or word in abstract):
+            continue  # most words, settled without a look at their neighbours
         start = match.start()
         before = text[max(start - 2, 0) : start]
         if word[1:] != word[1:].lower() or word[-1] in "+#":

@@ -58,7 +58,8 @@ class LatexWriter:
         return self._write(normalise(_urls_as_code(self._printable(text))))
 
     def title(self, text: Text, abstract: Text) -> str:
-        nodes = self._printable(text) if glyphs.needs_work(text.marked) else (text.marked,)
+        is_plain = not glyphs.needs_work(text.marked.replace("<keep>", "").replace("</keep>", ""))
+        nodes = text.nodes if is_plain else self._printable(text)
         return self._write(protect_title(nodes, abstract.marked)) or "?"
 
     def tags(self, tags: Sequence[str]) -> str:

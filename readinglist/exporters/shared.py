@@ -7,7 +7,7 @@ from readinglist.markup.text import Text, tidy
 from readinglist.markup.words import opening, printable
 from readinglist.model.entry import Entry
 from readinglist.model.fields import LINK_FIELDS, month_number
-from readinglist.model.links import canonical
+from readinglist.model.links import canonical, is_paper_site
 from readinglist.model.names import ET_AL, Name, parse_name
 
 _UNIDENTIFIED = "Unidentified paper"
@@ -26,7 +26,7 @@ def unidentified_note(entry: Entry, is_untyped: bool) -> Text | None:
 
 
 def link_fields(entry: Entry) -> dict[str, str]:
-    links = [link for link in entry.all_links if link.kind != "paper"]
+    links = [link for link in (entry.links if is_paper_site(entry.url) else entry.all_links) if link.kind != "paper"]
     if not links:
         return {}
     urls = {name: [canonical(link.url) for link in links if link.kind == kind] for kind, name in LINK_FIELDS.items()}
