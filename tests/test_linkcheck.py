@@ -1,6 +1,7 @@
 import json
 import signal
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from readinglist.linkcheck import checker as checker_module
 from readinglist.linkcheck.checker import Checker
 from readinglist.web import Client, WebError
 from tests.standin import CHALLENGE, Answer, redirect
-from tests.support import COMMAND, real, snapshot
+from tests.support import real, snapshot
 
 GITHUB, ANONYMOUS = "https://github.com/quill/", "https://anonymous.4open.science/"
 
@@ -279,7 +280,9 @@ def test_ctrl_c_keeps_what_was_learned(rl, paced_standin):
     rl.add("".join(f"@misc{{k{n}, title={{T{n}}}, url={{https://example.org/{n}}}}}" for n in range(9)))
     reached = threading.Event()
     paced_standin.routes["example.org/8"] = lambda request: reached.set() or Answer(stall=15)
-    with subprocess.Popen([*COMMAND, "check"], stdout=subprocess.DEVNULL) as process:
+    # A test run that was started in the background hands down an ignored SIGINT, which a terminal would not.
+    script = "import signal, readinglist.cli; signal.signal(2, signal.default_int_handler); readinglist.cli.main()"
+    with subprocess.Popen([sys.executable, "-c", script, "check"], stdout=subprocess.DEVNULL) as process:
         assert reached.wait(30)
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 130
