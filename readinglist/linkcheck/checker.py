@@ -35,7 +35,6 @@ class Checker:
             "gitlab.com": lambda url: gitlab.check(client, url),
         }
         self.results: dict[str, Result] = {}  # filled as they come, so that an interrupted run still has them
-        self.cached = 0
         self._unresolved: set[str] = set()
         self._network_failures: set[str] = set()
 
@@ -55,7 +54,6 @@ class Checker:
         remembered = set() if self.refresh else good.keys() & spellings.keys()
         for key in remembered:
             self.results |= dict.fromkeys(spellings[key], Result("ok", good[key][1]))
-        self.cached = len(self.results)
         todo = {same[0]: key for key, same in spellings.items() if key not in remembered}
         try:
             for url, result in self.track(self._in_parallel(list(todo)), "Checking links", len(todo)):
